@@ -1,0 +1,11 @@
+"""The one error that is meant for users, and the limits that it enforces."""
+
+MAX_BYTES = 2 * 1024**3
+MAX_ROWS = 20_000_000
+MAX_COLUMNS = 10_000
+MAX_CLASSES = 1_000
+MAX_NODES = 20_000_000
+
+
+class InputError(ValueError):
+    """Something that the user gave cannot be used. The message is one line and names the cause."""
