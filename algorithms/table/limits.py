@@ -1,0 +1,21 @@
+"""Refusals of tables that are past the stated limits."""
+
+from algorithms.errors import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, InputError
+
+# As many cells as the largest CSV file holds, at a digit and a separator each.
+MAX_CELLS = MAX_BYTES // 2
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"The file holds more than the limit of {MAX_BYTES / 1024**3:g} GB.")
+
+
+def check_shape(rows: int = 0, columns: int = 0) -> None:
+    for count, limit, noun in (
+        (rows, MAX_ROWS, "rows"),
+        (columns, MAX_COLUMNS, "columns"),
+        (rows * columns, MAX_CELLS, "cells"),
+    ):
+        if count > limit:
+            raise InputError(f"The table has {count:,} {noun}; the limit is {limit:,}.")
