@@ -1,0 +1,1 @@
+"""How the work is run: compiled loops, threads, progress and cancelling."""

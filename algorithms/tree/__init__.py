@@ -1,0 +1,7 @@
+"""The one tree type, the settings that it was learnt with, and how rows go down it."""
+
+from algorithms.tree.settings import PRESETS, Missing, Settings
+from algorithms.tree.split import BLEND, STAY, Split
+from algorithms.tree.tree import Mark, Tree
+
+__all__ = ["BLEND", "PRESETS", "STAY", "Mark", "Missing", "Settings", "Split", "Tree"]

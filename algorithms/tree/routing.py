@@ -1,0 +1,154 @@
+"""Where rows go in a tree, and what it answers.
+
+At a node, a row follows the first split that places it (the test, then each surrogate), and
+otherwise the node's fallback. A row that ends at one node gets that node's answer. A blended row
+gets the weighted sum of its leaves' probabilities, and the first of the cheapest classes for it.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import TypeVar
+
+import numpy as np
+
+from algorithms.dataset import Cells, Dataset, Rows, block_of
+from algorithms.runtime.threads import in_parallel
+from algorithms.tree import walk
+from algorithms.tree.settings import Missing
+from algorithms.tree.split import BLEND
+from algorithms.tree.tree import Tree
+
+Result = TypeVar("Result")
+_CELLS_IN_A_BLOCK = 200_000
+
+
+def routes_of(tree: Tree, block_columns: Sequence[int]) -> walk.Routes:
+    """For a block that holds the given columns, in rising order."""
+    splits = tree.splits
+    is_ordered = np.array([column.is_ordered for column in tree.columns])[splits.column]
+    keys = splits.keys.copy()
+    if tree.strict:
+        thresholds = np.repeat(is_ordered, np.diff(splits.first_key))
+        keys[thresholds] = np.nextafter(keys[thresholds], np.inf)
+    # Writable copies throughout: pruning edits them, and Numba compiles again for read-only arrays.
+    return walk.Routes(
+        tree.first_child.copy(),
+        tree.n_children.copy(),
+        tree.first_split.copy(),
+        tree.n_splits.copy(),
+        tree.fallback.copy(),
+        np.searchsorted(block_columns, splits.column),
+        is_ordered,
+        splits.first_key.copy(),
+        keys,
+        splits.branches.copy(),
+    )
+
+
+def stops(tree: Tree, cells: Cells, rows: np.ndarray | None = None) -> np.ndarray:
+    """The node at which each row ends, or at which it is first blended."""
+    return np.concatenate(_by_block(tree, cells, rows, lambda block, routes, nodes, part: nodes))
+
+
+def predict(tree: Tree, cells: Cells, rows: np.ndarray | None = None) -> np.ndarray:
+    """Each row's index into the label's categories."""
+
+    def answer(block: np.ndarray, routes: walk.Routes, nodes: np.ndarray, _: slice) -> np.ndarray:
+        answers = tree.answer[nodes]
+        blended, mixed = _blended_probabilities(tree, block, routes, nodes)
+        answers[blended] = tree.class_rule.cheapest(mixed).argmax(axis=1)
+        return answers
+
+    return np.concatenate(_by_block(tree, cells, rows, answer))
+
+
+def predict_probabilities(tree: Tree, cells: Cells, rows: np.ndarray | None = None) -> np.ndarray:
+    def answer(block: np.ndarray, routes: walk.Routes, nodes: np.ndarray, _: slice) -> np.ndarray:
+        probabilities = tree.probabilities[nodes]
+        blended, mixed = _blended_probabilities(tree, block, routes, nodes)
+        probabilities[blended] = mixed
+        return probabilities
+
+    return np.concatenate(_by_block(tree, cells, rows, answer))
+
+
+def held_out_counts(tree: Tree, dataset: Dataset, rows: Rows) -> np.ndarray:
+    """The class weights that reach each node when these rows are predicted."""
+    counts = np.zeros(tree.counts.shape)
+
+    def count(block: np.ndarray, routes: walk.Routes, nodes: np.ndarray, part: slice) -> None:
+        labels, weights = dataset.labels[rows.indices[part]], rows.weights[part]
+        whole = tree.fallback[nodes] != BLEND
+        np.add.at(counts, (nodes[whole], labels[whole]), weights[whole])
+        if not whole.all():
+            blended = np.flatnonzero(~whole)
+            by_row = np.eye(dataset.n_classes)[labels[blended]] * weights[blended, None]
+            walk.blend(block, routes, tree.branch_share, blended, counts, by_row, False)
+
+    _by_block(tree, dataset.cells, rows.indices, count, shared=False)
+    return tree.sum_below(counts)
+
+
+def divide(tree: Tree, node: int, dataset: Dataset, rows: Rows) -> list[Rows]:
+    """The training rows of each branch of a node, given the node's own."""
+    columns = np.unique(tree.splits.column[tree.first_split[node] : tree.first_split[node + 1]])
+    bounds, below, weights = walk.divide(
+        np.arange(len(rows.indices)),
+        rows.weights,
+        block_of(dataset.cells, columns.tolist(), rows.indices),
+        routes_of(tree, columns.tolist()),
+        int(node),
+        votes(tree),
+    )
+    return [Rows(rows.indices[below[a:b]], weights[a:b]) for a, b in pairwise(bounds.tolist())]
+
+
+def votes(tree: Tree) -> bool:
+    return tree.settings.preset.missing == Missing.SURROGATES
+
+
+def _blended_probabilities(
+    tree: Tree, block: np.ndarray, routes: walk.Routes, nodes: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    can_blend = tree.settings.preset.missing == Missing.SHARE
+    blended = np.flatnonzero(tree.fallback[nodes] == BLEND) if can_blend else nodes[:0]
+    mixed = np.zeros((len(blended), len(tree.label.categories)))
+    if len(blended):
+        walk.blend(block, routes, tree.branch_share, blended, tree.probabilities, mixed, True)
+    return blended, mixed
+
+
+def _by_block(
+    tree: Tree,
+    cells: Cells,
+    rows: np.ndarray | None,
+    finish: Callable[[np.ndarray, walk.Routes, np.ndarray, slice], Result],
+    shared: bool = True,
+) -> list[Result]:
+    count = len(cells[0]) if rows is None else len(rows)
+    matrix = cells.T if isinstance(cells, np.ndarray) and cells.T.flags.c_contiguous else None
+    columns = tree.used_columns if matrix is None else range(len(cells))
+    routes = routes_of(tree, columns)
+    steps = _steps(routes)
+
+    def walk_block(part: slice) -> Result:
+        chosen = part if rows is None else rows[part]
+        block = block_of(cells, columns, chosen) if matrix is None else matrix[chosen]
+        block.flags.writeable = False
+        return finish(block, routes, walk.descend(block, routes, steps), part)
+
+    size = max(_CELLS_IN_A_BLOCK // max(len(columns), 1), 2_000)
+    parts = [slice(start, start + size) for start in range(0, max(count, 1), size)]
+    return in_parallel(walk_block, parts, count * shared)
+
+
+def _steps(routes: walk.Routes) -> np.ndarray:
+    inner = np.flatnonzero(routes.n_children)
+    split = routes.first_split[inner]
+    last_key = routes.first_key[split + 1] - 1
+    is_plain = routes.is_ordered[split] & (routes.branches[last_key] == 0)
+    steps = np.zeros((len(routes.n_children), 3))
+    steps[inner, 0] = np.where(is_plain, routes.keys[last_key], np.nan)
+    steps[inner, 1] = routes.slot[split]
+    steps[inner, 2] = routes.first_child[inner]
+    return steps

@@ -1,0 +1,139 @@
+"""The learner's operators, and the four presets that set them."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from math import isfinite
+from numbers import Integral, Real
+from typing import Any
+
+from algorithms.errors import InputError
+
+
+class Missing(IntEnum):
+    """What the learner does with a row whose tested cell is missing."""
+
+    BEST_SIDE = 0
+    LARGEST_BRANCH = 1
+    SHARE = 2
+    SURROGATES = 3
+
+
+@dataclass(frozen=True)
+class Preset:
+    title: str
+    missing: Missing
+    # One branch for each category, rather than two subsets.
+    multiway: bool
+    criterion: str
+    pruning: str
+    min_samples_leaf: int = 1
+    min_samples_split: int = 2
+    # Numbers are cut into bands beforehand, rather than at a threshold for each node.
+    banded: bool = False
+    # Goes on where no test gains anything yet, as in an exclusive or.
+    splits_without_gain: bool = False
+    # C4.5's extras: `x > t` at a value of the data, the threshold penalty, the average-gain
+    # filter, sizes by weight, collapsing, and its wider tolerance.
+    quinlan: bool = False
+
+
+PRESETS = {
+    "binary": Preset(
+        "Binary", Missing.BEST_SIDE, False, "entropy", "cost_complexity", splits_without_gain=True
+    ),
+    "id3": Preset("ID3", Missing.LARGEST_BRANCH, True, "entropy", "none", banded=True),
+    "c45": Preset("C4.5", Missing.SHARE, True, "gain_ratio", "pessimistic", 2, quinlan=True),
+    "cart": Preset("CART", Missing.SURROGATES, False, "gini", "cost_complexity"),
+}
+CRITERIA = {"entropy": "Entropy", "gini": "Gini", "gain_ratio": "Gain ratio", "random": "At random"}
+PRUNINGS = {
+    "none": "None",
+    "cost_complexity": "Cost-complexity",
+    "pessimistic": "Pessimistic",
+    "reduced_error": "Reduced-error",
+}
+SIZE_RULES = {"minimum": "Least error", "one_se": "Smallest within one standard error"}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Make these with `Settings.of`, which fills in the preset's own values."""
+
+    algorithm: str
+    # Which test?
+    criterion: str
+    # Terminal?
+    min_samples_leaf: int
+    min_samples_split: int
+    pruning: str
+    max_depth: int | None = None
+    max_errors: float = 0.0
+    min_gain: float = 0.0
+    # Which class? `costs[truth][answer]`, and priors, in the order of the label's categories.
+    costs: tuple[tuple[float, ...], ...] | None = None
+    priors: tuple[float, ...] | None = None
+    # Cost-complexity: how cross-validation picks a size, or a fixed price for each leaf as a
+    # share of the root's risk (rpart's `cp`).
+    size_rule: str = "minimum"
+    leaf_price: float | None = None
+    # Pessimistic pruning's confidence factor.
+    confidence: float = 0.25
+    # ID3: how many bands a numeric column gets, unless `cuts` gives its name and thresholds.
+    bands: int = 3
+    cuts: tuple[tuple[str, tuple[float, ...]], ...] = ()
+    seed: int = 0
+
+    @classmethod
+    def of(cls, algorithm: str = "binary", **choices: Any) -> "Settings":
+        """A choice of None keeps the preset's value."""
+        _check_among("algorithm", algorithm, PRESETS)
+        names = ("criterion", "pruning", "min_samples_leaf", "min_samples_split")
+        own = {name: getattr(PRESETS[algorithm], name) for name in names}
+        return cls(algorithm, **own | {k: v for k, v in choices.items() if v is not None})
+
+    @property
+    def preset(self) -> Preset:
+        return PRESETS[self.algorithm]
+
+    def __post_init__(self) -> None:
+        _check_among("algorithm", self.algorithm, PRESETS)
+        _check_among("criterion", self.criterion, CRITERIA)
+        _check_among("pruning", self.pruning, PRUNINGS)
+        _check_among("size_rule", self.size_rule, SIZE_RULES)
+        _check_number("min_samples_leaf", self.min_samples_leaf, 1, whole=True)
+        _check_number("min_samples_split", self.min_samples_split, 2, whole=True)
+        _check_number("bands", self.bands, 2, 100, whole=True)
+        _check_number("seed", self.seed, 0, 2**32, whole=True)
+        _check_number("max_errors", self.max_errors, 0)
+        _check_number("min_gain", self.min_gain, 0)
+        _check_number("confidence", self.confidence, 0.001, 0.5)
+        if self.max_depth is not None:
+            _check_number("max_depth", self.max_depth, 0, whole=True)
+        if self.leaf_price is not None:
+            _check_number("leaf_price", self.leaf_price, 0)
+        for prior in self.priors or ():
+            _check_number("A prior", prior, 1e-9)
+        for truth, row in enumerate(self.costs or ()):
+            for answer, cost in enumerate(row):
+                _check_number("A cost", cost, 0)
+                if truth == answer and cost:
+                    raise InputError("A right answer must cost 0.")
+            if len(row) > 1 and not any(row):
+                raise InputError("For each class, some wrong answer must cost more than 0.")
+        for name, cuts in self.cuts:
+            if not all(map(isfinite, cuts)) or list(cuts) != sorted(set(cuts)):
+                raise InputError(f"The cuts of {name!r} must be numbers in rising order.")
+
+
+def _check_among(name: str, value: object, allowed: dict[str, Any]) -> None:
+    if not isinstance(value, str) or value not in allowed:
+        raise InputError(f"{name} must be one of {', '.join(allowed)}, not {value!r}.")
+
+
+def _check_number(
+    name: str, value: Any, least: float, most: float = 1e15, *, whole: bool = False
+) -> None:
+    is_number = isinstance(value, Integral if whole else Real)
+    if not (is_number and least <= value <= most):
+        span = f"of {least:g} or more" if most == 1e15 else f"from {least:g} to {most:,}"
+        raise InputError(f"{name} must be a {'whole ' * whole}number {span}, not {value!r}.")

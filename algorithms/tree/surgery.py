@@ -1,0 +1,70 @@
+"""New trees from old: cutting, raising and grafting."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.dataset.folds import alphabetical_ranks
+from algorithms.tree.settings import Missing
+from algorithms.tree.split import STAY, Splits, ranges
+from algorithms.tree.tree import Mark, Tree
+
+_BY_NODE = ("n_children", "n_splits", "fallback", "counts", "answer", "mark")
+
+
+def cut(
+    tree: Tree, as_leaf: np.ndarray, mark: Mark = Mark.PRUNED, stand_in: np.ndarray | None = None
+) -> tuple[Tree, np.ndarray]:
+    """Make leaves of the flagged nodes, after putting node `stand_in[n]` in the place of each n.
+
+    Also returns, for each new node, its number in `tree`.
+    """
+    places = np.arange(len(tree)) if stand_in is None else stand_in
+    return _gather(tree, tree.first_child, as_leaf & ~tree.is_leaf, mark, places)
+
+
+def graft(tree: Tree, node: int, subtree: Tree) -> Tree:
+    """Put `subtree` in the place of `node`, which keeps its number, as do all before it."""
+    joined = {
+        name: np.concatenate([getattr(tree, name), getattr(subtree, name)]) for name in _BY_NODE
+    }
+    both = replace(tree, splits=Splits.join([tree.splits, subtree.splits]), **joined)
+    first_child = np.append(tree.first_child[:-1], subtree.first_child[:-1] + len(tree))
+    places = np.arange(len(both))
+    places[node] = len(tree)
+    return answered(_gather(both, first_child, np.zeros(len(both), bool), Mark.PRUNED, places)[0])
+
+
+def answered(tree: Tree) -> Tree:
+    """Give every node the class that its counts call for.
+
+    A tie goes to the parent's class, then alphabetically; in C4.5 and CART, to the first class.
+    """
+    cheapest = tree.class_rule.cheapest(tree.counts * tree.class_rule.weights)
+    answer = cheapest.argmax(axis=1)
+    tied = np.flatnonzero(cheapest.sum(axis=1) > 1)
+    if tree.settings.preset.missing in (Missing.SHARE, Missing.SURROGATES):
+        tied = tied[tree.weight[tied] == 0]
+    elif len(tied):
+        ranks = alphabetical_ranks(tree.label.categories)
+        answer[tied] = np.where(cheapest[tied], ranks, len(ranks)).argmin(axis=1)
+    for node in tied[tied > 0].tolist():
+        inherited = answer[tree.parent[node]]
+        if cheapest[node, inherited]:
+            answer[node] = inherited
+    return replace(tree, answer=answer)
+
+
+def _gather(
+    tree: Tree, first_child: np.ndarray, closed: np.ndarray, mark: Mark, places: np.ndarray
+) -> tuple[Tree, np.ndarray]:
+    n_children = np.where(closed, 0, tree.n_children)
+    levels = [places[:1]]
+    while len(levels[-1]):
+        levels.append(places[ranges(first_child[levels[-1]], n_children[levels[-1]])])
+    kept = np.concatenate(levels)
+    by_node = {name: getattr(tree, name)[kept] for name in _BY_NODE}
+    for name, value in {"n_children": 0, "n_splits": 0, "fallback": STAY, "mark": mark}.items():
+        by_node[name][closed[kept]] = value
+    splits = tree.splits.take(ranges(tree.first_split[kept], by_node["n_splits"]))
+    return replace(tree, splits=splits, **by_node), kept

@@ -1,0 +1,209 @@
+"""The loops that take rows down a tree. A `block` holds one row of cells for each row."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.runtime.jit import helper, kernel
+from algorithms.tree.split import BLEND, STAY
+
+_UNPLACED = -1
+# Rows walked in step, so that the processor overlaps their waits for memory.
+_ABREAST = 64
+
+
+class Routes(NamedTuple):
+    """A tree's arrays, as the loops read them."""
+
+    first_child: np.ndarray
+    n_children: np.ndarray
+    first_split: np.ndarray
+    n_splits: np.ndarray
+    fallback: np.ndarray
+    # By split: where its column is in the block, and whether that column is ordered.
+    slot: np.ndarray
+    is_ordered: np.ndarray
+    first_key: np.ndarray
+    # A strict threshold is raised to the next float, so that every test here reads `x >= key`.
+    keys: np.ndarray
+    branches: np.ndarray
+
+
+@helper
+def _place(routes: Routes, split: int, value: float) -> int:
+    low, high = routes.first_key[split], routes.first_key[split + 1]
+    while high - low > 1:
+        middle = (low + high) >> 1
+        if value >= routes.keys[middle]:
+            low = middle
+        else:
+            high = middle
+    found = value == routes.keys[low] or (routes.is_ordered[split] and value == value)
+    return routes.branches[low] if found else _UNPLACED
+
+
+@helper
+def _branch(routes: Routes, node: int, block: np.ndarray, row: int, fallback: int) -> int:
+    first = routes.first_split[node]
+    for split in range(first, first + routes.n_splits[node]):
+        branch = _place(routes, split, block[row, routes.slot[split]])
+        if branch != _UNPLACED:
+            return branch
+    return fallback
+
+
+@kernel
+def descend(block: np.ndarray, routes: Routes, steps: np.ndarray) -> np.ndarray:
+    """The node at which each row stops: a leaf, or a node where it stays or is blended.
+
+    `steps` holds (threshold, slot, first child) by node. The threshold is NaN unless the test is a
+    plain `x >= t`, and the child is 0 at a leaf.
+    """
+    stops = np.zeros(len(block), np.int64)
+    walking = np.empty(_ABREAST, np.int64)
+    for start in range(0, len(block), _ABREAST):
+        count = min(_ABREAST, len(block) - start) if routes.n_children[0] else 0
+        for index in range(count):
+            walking[index] = start + index
+        while count:
+            still_walking = 0
+            for index in range(count):
+                row = walking[index]
+                node = stops[row]
+                threshold, value = steps[node, 0], block[row, int(steps[node, 1])]
+                branch = int(value < threshold)
+                if np.isnan(value - threshold):
+                    branch = _branch(routes, node, block, row, routes.fallback[node])
+                    if branch < 0:
+                        continue
+                node = int(steps[node, 2]) + branch
+                stops[row] = node
+                walking[still_walking] = row
+                still_walking += int(steps[node, 2] > 0)
+            count = still_walking
+    return stops
+
+
+@kernel
+def blend(
+    block: np.ndarray,
+    routes: Routes,
+    branch_share: np.ndarray,
+    rows: np.ndarray,
+    by_node: np.ndarray,
+    by_row: np.ndarray,
+    towards_rows: bool,
+) -> None:
+    """Follow every part of the given rows to its leaf.
+
+    There, add the leaf's values to the row's, or the row's to the leaf's, scaled by that part.
+    """
+    nodes, parts = np.empty(len(by_node), np.int64), np.empty(len(by_node))
+    for index in range(len(rows)):
+        nodes[0], parts[0], waiting = 0, 1.0, 1
+        while waiting:
+            waiting -= 1
+            node, part = nodes[waiting], parts[waiting]
+            branch = _branch(routes, node, block, rows[index], routes.fallback[node])
+            first = routes.first_child[node]
+            if branch == STAY:
+                for k in range(by_node.shape[1]):
+                    if towards_rows:
+                        by_row[index, k] += part * by_node[node, k]
+                    else:
+                        by_node[node, k] += part * by_row[index, k]
+            elif branch == BLEND:
+                for child in range(first, first + routes.n_children[node]):
+                    if branch_share[child] > 0:
+                        nodes[waiting], parts[waiting] = child, part * branch_share[child]
+                        waiting += 1
+            else:
+                nodes[waiting], parts[waiting] = first + branch, part
+                waiting += 1
+
+
+@helper
+def _divide(
+    rows: np.ndarray, weights: np.ndarray, block: np.ndarray, routes: Routes, node: int, vote: bool
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    width, split = routes.n_children[node], routes.first_split[node]
+    branches = np.empty(len(rows), np.int64)
+    known = np.zeros(width)
+    for index in range(len(rows)):
+        branches[index] = _place(routes, split, block[rows[index], routes.slot[split]])
+        if branches[index] != _UNPLACED:
+            known[branches[index]] += weights[index]
+    fallback = routes.fallback[node]
+    if vote:
+        fallback = STAY if known[0] == known[1] else int(known[1] > known[0])
+    total = 0.0
+    for branch in range(width):
+        total += known[branch]
+    for branch in range(width):
+        known[branch] = known[branch] / total if total > 1e-6 else 1 / width
+
+    bounds = np.zeros(width + 2, np.int64)
+    blended = 0
+    for index in range(len(rows)):
+        if branches[index] == _UNPLACED:
+            branches[index] = _branch(routes, node, block, rows[index], fallback)
+        if branches[index] >= 0:
+            bounds[branches[index] + 2] += 1
+        blended += int(branches[index] == BLEND)
+    for branch in range(width):
+        bounds[branch + 2] += bounds[branch + 1] + (blended if known[branch] > 1e-6 else 0)
+
+    rows_below, weights_below = np.empty(bounds[-1], np.int64), np.empty(bounds[-1])
+    for index in range(len(rows)):
+        is_blended = branches[index] == BLEND
+        first = 0 if is_blended else max(branches[index], 0)
+        for branch in range(first, width if is_blended else branches[index] + 1):
+            part = known[branch] if is_blended else 1.0
+            if part > 1e-6:
+                rows_below[bounds[branch + 1]] = rows[index]
+                weights_below[bounds[branch + 1]] = weights[index] * part
+                bounds[branch + 1] += 1
+    return bounds[:-1], rows_below, weights_below
+
+
+@kernel
+def divide(
+    rows: np.ndarray, weights: np.ndarray, block: np.ndarray, routes: Routes, node: int, vote: bool
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Training rows and their weights, branch after branch, with the bounds between branches.
+
+    Shares come afresh from these rows. With `vote`, so does the majority side, as in CART.
+    """
+    return _divide(rows, weights, block, routes, node, vote)
+
+
+@kernel
+def pour(
+    rows: np.ndarray,
+    weights: np.ndarray,
+    block: np.ndarray,
+    routes: Routes,
+    top: int,
+    vote: bool,
+    labels: np.ndarray,
+    counts: np.ndarray,
+) -> np.ndarray:
+    """Divide training rows all the way down from `top`, rewriting `counts`. Returns the leaves."""
+    leaves, n_leaves = np.empty(len(counts), np.int64), 0
+    waiting = [(top, rows, weights)]
+    while len(waiting):
+        node, here, weights_here = waiting.pop()
+        for k in range(counts.shape[1]):
+            counts[node, k] = 0.0
+        for index in range(len(here)):
+            counts[node, labels[here[index]]] += weights_here[index]
+        if routes.n_children[node] == 0:
+            leaves[n_leaves] = node
+            n_leaves += 1
+            continue
+        bounds, below, weights_below = _divide(here, weights_here, block, routes, node, vote)
+        for branch in range(routes.n_children[node]):
+            first, last = bounds[branch], bounds[branch + 1]
+            child = routes.first_child[node] + branch
+            waiting.append((child, below[first:last], weights_below[first:last]))
+    return leaves[:n_leaves]
