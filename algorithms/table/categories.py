@@ -1,21 +1,22 @@
 """Text as categories: one for all the spellings of a word."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from algorithms.columns import Category, Column
-from algorithms.table.cells import MISSING, NOT_AVAILABLE, Distinct, flags, trim
+from algorithms.table.cells import NOT_AVAILABLE, PADDING, Distinct
+
+FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 
 
 @dataclass(frozen=True)
 class Categories:
     values: pd.Categorical
+    names: tuple[Category, ...]
     spellings: dict[str, Category]
     # Spellings that joined another, as against those that only lost their padding.
     merged: dict[str, Category]
@@ -23,50 +24,52 @@ class Categories:
 
 def read_categories(cells: Distinct, missing: np.ndarray, merge: bool) -> Categories:
     present = np.flatnonzero(~missing)
-    written = cells.written.take(present)
-    names, groups = written, np.arange(len(present))
+    names = written = cells.written.take(present).tolist()
+    groups = np.arange(len(present))
     spellings: dict[str, Category] = {}
     merged: dict[str, Category] = {}
-    if merge and len(present):
-        neat = _composed(cells.trimmed.take(present))
-        groups = _keys(neat).dictionary_encode().indices.to_numpy()
-        names = neat.take(_commonest(neat, groups, cells.counts[present]))
-        chosen = names.take(groups)
-        changed = flags(pc.not_equal(written, chosen))
-        spellings = _pairs(written, chosen, changed)
-        merged = _pairs(written, chosen, changed & (np.bincount(groups)[groups] > 1))
-    codes = np.full(len(missing), -1, np.int32)
-    codes[present] = groups
-    values = pd.Categorical.from_codes(
-        codes[cells.codes], pd.Index(names, dtype="str"), validate=False
-    )
-    return Categories(values, spellings, merged)
+    if merge:
+        names = list(map(_neat, written))
+        keys = list(map(_key, names))
+        if len(set(keys)) < len(keys):
+            groups = pd.factorize(np.array(keys, object))[0]
+            names = _commonest(names, groups, cells.counts[present])
+        if names != written:
+            sizes = np.bincount(groups)
+            for text, group in zip(written, groups.tolist(), strict=True):
+                if text != names[group]:
+                    spellings[text] = names[group]
+                    if sizes[group] > 1:
+                        merged[text] = names[group]
+    return Categories(_by_row(cells, present, groups, names), tuple(names), spellings, merged)
 
 
-def _pairs(written: pa.Array, chosen: pa.Array, where: np.ndarray) -> dict[str, Category]:
-    if not where.any():
-        return {}
-    return dict(zip(written.filter(where).tolist(), chosen.filter(where).tolist(), strict=True))
+def _neat(text: str) -> str:
+    return unicodedata.normalize("NFC", text.strip(PADDING))
 
 
-def _composed(text: pa.Array) -> pa.Array:
-    if pc.all(pc.string_is_ascii(text)).as_py():
-        return text
-    return pa.array([unicodedata.normalize("NFC", each) for each in text.tolist()], text.type)
+def _key(neat: str) -> str:
+    """What is left of a spelling without its case, the width of its gaps and a full stop."""
+    key = " ".join((neat if neat.isascii() else neat.translate(FULL_WIDTH)).lower().split())
+    return key[:-1] if key.endswith(".") and key[-2:-1].isalpha() else key
 
 
-def _keys(neat: pa.Array) -> pa.Array:
-    """What is left of a spelling when case and the width of gaps are set aside."""
-    return pc.replace_substring_regex(pc.utf8_lower(neat), r"[\s\pZ]+", " ")
-
-
-def _commonest(neat: pa.Array, groups: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """For each group, where its commonest spelling is; the earliest on a tie."""
-    if groups[-1] == len(groups) - 1:
-        return groups
-    same = neat.dictionary_encode().indices.to_numpy()
+def _commonest(names: list[str], groups: np.ndarray, counts: np.ndarray) -> list[str]:
+    """Each group's commonest spelling; the earliest on a tie."""
+    same = pd.factorize(np.array(names, object))[0]
     order = np.lexsort((-np.bincount(same, counts)[same], groups))
-    return np.asarray(order[np.unique(groups[order], return_index=True)[1]])
+    return [names[at] for at in order[np.unique(groups[order], return_index=True)[1]]]
+
+
+def _by_row(
+    cells: Distinct, present: np.ndarray, groups: np.ndarray, names: Sequence[Category]
+) -> pd.Categorical:
+    codes = np.full(len(cells.written), -1, np.min_scalar_type(-len(names) - 2))
+    codes[present] = groups
+    types = set(map(type, names))
+    # Left to itself, pandas would make 1 and 2.5 both floats.
+    index = pd.Index(names, dtype="str" if types <= {str} else object if len(types) > 1 else None)
+    return pd.Categorical.from_codes(codes.take(cells.codes), index, validate=False)
 
 
 def match_categories(
@@ -74,39 +77,32 @@ def match_categories(
 ) -> Categories:
     """The cells as a tree's categories. Those that it has not seen stay as they are."""
     known: dict[str, Category] = {**like.spellings, **{str(each): each for each in like.categories}}
-    loose: dict[str, Category] = {}
-    for key, category in zip(_keys_of(list(known)), known.values(), strict=True):
-        loose.setdefault(key, category)
-    numeric = {float(each): each for each in like.categories if not isinstance(each, str)}
-    has_words = len(numeric) < len(like.categories)
-    if not any(isinstance(each, bool) for each in like.categories):
-        numeric = _numbers_among_words(like) | numeric
+    loose = {_key(_neat(text)): category for text, category in reversed(known.items())}
+    numeric: dict[float, Category] = _numbers_among_words(like)
+    numeric |= {float(each): each for each in like.categories if not isinstance(each, str)}
+    has_words = any(isinstance(each, str) for each in like.categories)
+    if not has_words:
+        missing = missing | cells.among(NOT_AVAILABLE)
+    if "?" in loose:
+        # Only a tree that was fitted on a DataFrame can have this category.
+        missing = missing & ~cells.among(("?",))
 
-    written = cells.written.tolist()
-    absent = missing if has_words else missing | cells.among(NOT_AVAILABLE)
+    present = np.flatnonzero(~missing)
     positions: dict[Category, int] = {}
     spellings: dict[str, Category] = {}
-    codes = np.full(len(written), -1, np.int32)
-    for at, (text, key) in enumerate(zip(written, _keys_of(written), strict=True)):
-        # A tree that was fitted on a DataFrame can have "?" as a category.
-        if absent[at] and not (key == MISSING[1] and key in loose):
-            continue
+    groups = []
+    for text in cells.written.take(present).tolist():
         found = known.get(text)
         if found is None and (merge or not has_words):
-            found = loose.get(key)
+            found = loose.get(_key(_neat(text)))
         if found is None:
-            found = _by_value(key, numeric, decimal)
+            found = _by_value(text.strip(PADDING), numeric, decimal)
         category = text if found is None else found
-        codes[at] = positions.setdefault(category, len(positions))
+        groups.append(positions.setdefault(category, len(positions)))
         if text != category:
             spellings[text] = category
-    mixed = len(set(map(type, positions))) > 1
-    names = pd.Index(list(positions), dtype=object if mixed else None)
-    return Categories(pd.Categorical.from_codes(codes[cells.codes], names), spellings, {})
-
-
-def _keys_of(texts: list[str]) -> list[str]:
-    return list(_keys(_composed(trim(pa.array(texts, pa.large_string())))).tolist())
+    names = tuple(positions)
+    return Categories(_by_row(cells, present, np.array(groups, int), names), names, spellings, {})
 
 
 def _numbers_among_words(like: Column) -> dict[float, Category]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -49,13 +50,19 @@ class Distinct:
     trimmed: pa.Array
     # For each row, an index into the texts.
     codes: np.ndarray
-    counts: np.ndarray
 
     @classmethod
     def of(cls, cells: pa.ChunkedArray) -> "Distinct":
-        encoded = as_text(cells).fill_null("").dictionary_encode().combine_chunks()
-        codes = encoded.indices.to_numpy()
-        return cls(encoded.dictionary, trim(encoded.dictionary), codes, np.bincount(codes))
+        text = cells if is_text(cells) else as_text(cells)
+        encoded = pc.dictionary_encode(text, null_encoding="encode")
+        # The chunks share one dictionary.
+        written = encoded.chunks[-1].dictionary.fill_null("")
+        codes = np.concatenate([chunk.indices.to_numpy() for chunk in encoded.chunks])
+        return cls(written, trim(written), codes)
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.codes)
 
     def first_row(self, chosen: np.ndarray) -> int:
         return int(chosen[self.codes].argmax())
@@ -75,12 +82,26 @@ def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return text
 
 
+def may_hold(text: pa.Array, low: str, high: str) -> bool:
+    """False if no cell has a character in this range. Far quicker than a search cell by cell."""
+    for chunk in text.chunks if isinstance(text, pa.ChunkedArray) else [text]:
+        codes = np.frombuffer(chunk.buffers()[2] or b"", np.uint8)
+        if (codes - np.uint8(ord(low)) <= ord(high) - ord(low)).any():
+            return True
+    return False
+
+
 def trim(text: pa.Array) -> pa.Array:
     return pc.utf8_trim(text, PADDING)
 
 
 def is_among(text: pa.Array, words: tuple[str, ...]) -> pa.Array:
-    return pc.is_in(pc.utf8_lower(text), pc.utf8_lower(pa.array(words, text.type)))
+    return pc.is_in(pc.utf8_lower(text), options=_lookup(words))
+
+
+@lru_cache(maxsize=16)
+def _lookup(words: tuple[str, ...]) -> pc.SetLookupOptions:
+    return pc.SetLookupOptions(pc.utf8_lower(pa.array(words, pa.string())))
 
 
 def blanked(text: pa.Array, where: pa.Array) -> pa.Array:
@@ -92,4 +113,4 @@ def matching(text: pa.Array, pattern: str) -> np.ndarray:
 
 
 def flags(truths: pa.Array) -> np.ndarray:
-    return np.asarray(truths.fill_null(False))
+    return np.asarray(truths.fill_null(False) if truths.null_count else truths)

@@ -23,6 +23,7 @@ from algorithms.table.records import (
     Record,
     find_separator,
     head,
+    is_spaced,
     records,
 )
 from algorithms.table.wording import counted
@@ -33,9 +34,9 @@ BLOCK_BYTES_PER_COLUMN = 1 << 13
 CONTENT = re.compile(rb"[^\s,;|]")
 
 
-def read_delimited(data: bytes, options: ReadOptions, wanted: Sequence[str]) -> Cells:
+def read_delimited(data: memoryview, options: ReadOptions, wanted: Sequence[str]) -> Cells:
     data, encoding = to_utf8(data, options.encoding)
-    lines = _count_lines(data)
+    lines, has_quotes = _survey(data)
     check_shape(rows=lines - 1)
     if not CONTENT.search(data):
         raise InputError("The file is empty.")
@@ -46,7 +47,7 @@ def read_delimited(data: bytes, options: ReadOptions, wanted: Sequence[str]) -> 
     header = _header(data, separator, first_line, options, wanted)
     check_shape(columns=len(header.cells))
     body = _Body(data, separator, header)
-    columns = body.read(lines - body.lines_above)
+    columns = body.read(lines - body.lines_above, has_quotes)
 
     notices = skipped_above(header.line - 1, "line")
     if encoding == WESTERN and not options.encoding:
@@ -57,7 +58,7 @@ def read_delimited(data: bytes, options: ReadOptions, wanted: Sequence[str]) -> 
 
 
 def _header(
-    data: bytes, separator: str, first_line: int, options: ReadOptions, wanted: Sequence[str]
+    data: memoryview, separator: str, first_line: int, options: ReadOptions, wanted: Sequence[str]
 ) -> Record:
     first = list(head(data, separator, first_line))
     if not first:
@@ -67,32 +68,31 @@ def _header(
     return first[0 if options.header_line else find_header([each.cells for each in first], wanted)]
 
 
-def _count_lines(data: bytes) -> int:
-    start = data[:HEAD_BYTES]
+def _survey(data: memoryview) -> tuple[int, bool]:
+    """The number of lines, and whether there is a quote, in pieces that fit the cache."""
+    start = bytes(data[:HEAD_BYTES])
     line_end = b"\r" if b"\r" in start and b"\n" not in start else b"\n"
-    codes = np.frombuffer(data, np.uint8)
-    ends = sum(
-        int(np.count_nonzero(codes[at : at + HEAD_BYTES] == ord(line_end)))
-        for at in range(0, len(codes), HEAD_BYTES)
-    )
-    return ends + (not data.endswith(line_end))
+    lines, has_quotes = int(data[-1:] != line_end), False
+    for at in range(0, len(data), HEAD_BYTES):
+        piece = np.frombuffer(data[at : at + HEAD_BYTES], np.uint8)
+        lines += int(np.count_nonzero(piece == ord(line_end)))
+        has_quotes = has_quotes or bool((piece == ord('"')).any())
+    return lines, has_quotes
 
 
 class _Body:
     """The rows under the header."""
 
-    def __init__(self, data: bytes, separator: str, header: Record) -> None:
+    def __init__(self, data: memoryview, separator: str, header: Record) -> None:
         self.data, self.separator, self.start = data, separator, header.end
         self.width = len(header.cells)
-        self.lines_above = len(data[: header.end].splitlines())
+        self.lines_above = len(bytes(data[: header.end]).splitlines())
         self.blank_lines = 0
 
-    def read(self, lines: int) -> list[pa.ChunkedArray]:
-        has_quotes = self.data.find(b'"', self.start) >= 0
-        spaced_quotes = has_quotes and f'{self.separator} "'.encode() in self.data
-        if lines and self.width > 1 and not spaced_quotes:
+    def read(self, lines: int, has_quotes: bool) -> list[pa.ChunkedArray]:
+        if lines and self.width > 1 and not is_spaced(self.data, self.separator):
             try:
-                table = self._parse(pa.py_buffer(self.data)[self.start :], has_quotes)
+                table = self._parse(pa.py_buffer(self.data)[self.start :], multiline=False)
             except pa.ArrowInvalid:
                 return self._read_carefully()
             # Arrow lets an unclosed quote swallow the lines that follow it.
@@ -109,7 +109,7 @@ class _Body:
         return self.width in (1, len(cells)) or not is_blank(cells)
 
     def _one_row_a_line(self, rows: int, lines: int) -> bool:
-        last_lines = self.data[-HEAD_BYTES:].splitlines()
+        last_lines = bytes(self.data[-HEAD_BYTES:]).splitlines()
         trailing = next((at for at, line in enumerate(reversed(last_lines)) if line), 0)
         return rows == lines - trailing and last_lines[-1 - trailing].count(b'"') % 2 == 0
 
@@ -135,14 +135,14 @@ class _Body:
             trailing = 0 if cells else trailing + 1
         if not rows:
             return [pa.chunked_array([], pa.string())] * self.width
-        plain.seek(0)
+        plain.flush()
         try:
-            table = self._parse(pa.py_buffer(plain.buffer.read()), has_quotes=True)
+            table = self._parse(pa.py_buffer(plain.buffer.getvalue()), multiline=True)
         except pa.ArrowInvalid:
             raise InputError("The file has a line that is too long to read.") from None
         return list(table.slice(0, rows - trailing).columns)
 
-    def _parse(self, text: pa.Buffer, has_quotes: bool) -> pa.Table:
+    def _parse(self, text: pa.Buffer, multiline: bool) -> pa.Table:
         names = [str(at) for at in range(self.width)]
         block = max(BLOCK_BYTES, self.width * BLOCK_BYTES_PER_COLUMN)
         return pyarrow.csv.read_csv(
@@ -150,7 +150,7 @@ class _Body:
             pyarrow.csv.ReadOptions(
                 column_names=names, block_size=block, use_threads=text.size > block
             ),
-            pyarrow.csv.ParseOptions(delimiter=self.separator, newlines_in_values=has_quotes),
+            pyarrow.csv.ParseOptions(delimiter=self.separator, newlines_in_values=multiline),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()),
                 null_values=[""],

@@ -12,26 +12,26 @@ LIKELY = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 WESTERN = "windows-1252"
 
 
-def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+def to_utf8(data: memoryview, encoding: str | None) -> tuple[memoryview, str]:
     """The text without its byte-order mark, and the encoding that it was in."""
     if encoding in (None, "utf-8") and _is_utf8_text(data):
-        return data.removeprefix(codecs.BOM_UTF8), "utf-8"
-    encoding = encoding or _detect(data)
+        return data[3:] if data[:3] == codecs.BOM_UTF8 else data, "utf-8"
+    encoding = encoding or _detect(bytes(data))
     try:
-        return data.decode(encoding).removeprefix("\ufeff").encode(), encoding
+        return memoryview(str(data, encoding).removeprefix("\ufeff").encode()), encoding
     except LookupError:
         raise InputError(f"There is no encoding called {quoted(encoding)}.") from None
     except ValueError:
         raise InputError(f"The file is not {quoted(encoding)} text: set the encoding.") from None
 
 
-def _is_utf8_text(data: bytes) -> bool:
+def _is_utf8_text(data: memoryview) -> bool:
     offsets = pa.array([0, len(data)], pa.int64()).buffers()[1]
     try:
         pa.LargeStringArray.from_buffers(1, offsets, pa.py_buffer(data)).validate(full=True)
     except pa.ArrowInvalid:
         return False
-    return b"\0" not in data[:1024]
+    return 0 not in data[:1024]
 
 
 def _detect(data: bytes) -> str:

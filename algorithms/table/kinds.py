@@ -18,9 +18,16 @@ from algorithms.table.cells import (
     is_among,
     is_text,
     matching,
+    may_hold,
 )
 from algorithms.table.dates import may_hold_dates, out_of_range, read_dates
-from algorithms.table.numbers import Numbers, has_leading_zeros, read_plain, read_spelt
+from algorithms.table.numbers import (
+    Numbers,
+    has_leading_zeros,
+    may_hold_numbers,
+    read_plain,
+    read_spelt,
+)
 from algorithms.table.options import Decimal, ReadOptions
 from algorithms.table.wording import counted, quoted
 
@@ -54,6 +61,8 @@ class ColumnReader:
             return self._categories()
         if stored := self._as_stored():
             return stored
+        if self.kind is None and not self._may_hold_digits():
+            return self._categories()
         if self.kind != "date" and is_text(self.cells) and not self._has_missing_numbers():
             decimal = self.options.decimal
             plain = read_plain(self.cells, self._missing_words, decimal, self.usual_decimal)
@@ -64,11 +73,13 @@ class ColumnReader:
             return self._spelt_numbers(filled) or self._categories()
         if self.kind == "date":
             return self._dates(filled) or self._categories()
-        if not matching(self._distinct.trimmed.filter(filled), r"\d").any():
-            return self._categories()
-        sample = self._distinct.trimmed.filter(filled)[:SAMPLE].tolist()
-        dates = self._dates(filled) if may_hold_dates(sample) else None
-        return dates or self._spelt_numbers(filled) or self._categories()
+        # A sample spares a long column of names or codes the search for numbers and dates.
+        texts = self._distinct.trimmed.filter(filled)
+        sample = texts.take(np.arange(0, len(texts), max(len(texts) // SAMPLE, 1))).tolist()
+        found = self._dates(filled) if may_hold_dates(sample) else None
+        if not found and may_hold_numbers(sample):
+            found = self._spelt_numbers(filled)
+        return found or self._categories()
 
     @cached_property
     def _distinct(self) -> Distinct:
@@ -77,6 +88,9 @@ class ColumnReader:
     @property
     def _missing_words(self) -> tuple[str, ...]:
         return (*NOT_AVAILABLE, *self.options.missing)
+
+    def _may_hold_digits(self) -> bool:
+        return any(may_hold(chunk, "0", "9") for chunk in self.cells.chunks)
 
     def _has_missing_numbers(self) -> bool:
         """Whether a cell such as -999 has been declared missing."""
@@ -122,11 +136,11 @@ class ColumnReader:
         if self.kind is None and is_text(found.plain) and has_leading_zeros(found):
             return self._categories()
         values, notices = found.values, []
-        largest = np.fmax.reduce(np.abs(values))
+        largest = max(np.fmax.reduce(values), -np.fmin.reduce(values))
         if np.isinf(largest):
             raise BadCell(
                 int(np.isinf(values).argmax()),
-                "which is infinite or too large: correct it, or list it as meaning missing",
+                "which is infinite or too large: correct it or list it as meaning missing",
             )
         if largest < EXACT and values[0] % 1 == 0 and (values == np.floor(values)).all():
             values = values.astype(np.int64)
@@ -156,12 +170,12 @@ class ColumnReader:
         """Some cells are of this kind and some are not: a fault, or categories after all."""
         cells = self._distinct
         if self.kind or _are_strays(cells, good, bad):
-            ways = "correct it, or list it as meaning missing"
-            if not self.like:
-                ways = (
-                    "correct it, list it as meaning missing, or set the column's kind to category"
-                )
-            raise BadCell(cells.first_row(bad), f"which is not a {kind}: {ways}")
+            # A tree's column cannot change its kind.
+            other_way = "" if self.like else ", or set the column's kind to category"
+            raise BadCell(
+                cells.first_row(bad),
+                f"which is not a {kind}: correct it or list it as meaning missing{other_way}",
+            )
         if cells.counts[good].sum() * FEW < cells.counts[bad].sum():
             return None
         word = cells.trimmed[int(bad.argmax())].as_py()
@@ -183,8 +197,9 @@ class ColumnReader:
                 f"In {quoted(self.name)}, {counted(len(found.merged), 'spelling')} joined a "
                 f"commoner one, such as {quoted(written)} read as {quoted(str(category))}.",
             )
-        names = tuple(found.values.categories.tolist())
-        return Reading(Column(self.name, "category", names, found.spellings), found.values, notices)
+        return Reading(
+            Column(self.name, "category", found.names, found.spellings), found.values, notices
+        )
 
 
 def _are_strays(cells: Distinct, good: np.ndarray, bad: np.ndarray) -> bool:

@@ -64,9 +64,9 @@ def skipped_above(count: int, noun: str) -> tuple[str, ...]:
     return (f"Skipped {counted(count, noun)} above the column names.",) if count > 0 else ()
 
 
-def tidy(cells: Cells) -> Cells:
+def tidy(cells: Cells, wanted: Sequence[str]) -> Cells:
     """The table alone, with a distinct name for each column."""
-    return _without_totals(_with_distinct_names(_without_empty_columns(cells)))
+    return _without_totals(_with_distinct_names(_without_empty_columns(cells), wanted))
 
 
 def without_empty_rows(cells: Cells, already_skipped: int = 0) -> Cells:
@@ -105,17 +105,22 @@ def _without_empty_columns(cells: Cells) -> Cells:
     )
 
 
-def _with_distinct_names(cells: Cells) -> Cells:
+def _with_distinct_names(cells: Cells, wanted: Sequence[str]) -> Cells:
     written = list(map(clean_name, cells.names))
     # SQL does not tell names apart by their case.
     reserved = {name.casefold() for name in written}
     uses: Counter[str] = Counter()
-    names, repeated, given = [], [], []
+    names: list[str] = []
+    repeated: list[str] = []
+    given: list[str] = []
+    unclaimed = set(wanted)
     for position, name in enumerate(written, start=1):
         stem = name or f"column {position}"
         key, distinct = stem.casefold(), stem
         uses[key] += 1
-        if uses[key] > 1 or (not name and key in reserved):
+        if name in unclaimed:
+            unclaimed.remove(name)
+        elif uses[key] > 1 or (not name and key in reserved):
             uses[key] = max(uses[key], 2)
             while (distinct := f"{stem} ({uses[key]})").casefold() in reserved:
                 uses[key] += 1

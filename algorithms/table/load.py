@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -65,7 +66,8 @@ def load_table(
 
     With `like`, a tree's columns, the file is one to predict, and is read as the tree's was.
     """
-    cells = tidy(_read_cells(read_bytes(source), options, [column.name for column in like]))
+    wanted = [column.name for column in like]
+    cells = tidy(_read_cells(read_bytes(source), options, wanted), wanted)
     if like:
         cells = replace(cells, names=_names_like(cells.names, like))
     elif len(cells.names) == 1:
@@ -73,14 +75,14 @@ def load_table(
             f"The table has only one column, {quoted(cells.names[0])}, and a tree needs a label "
             "and another column." + (" If it has more, set the separator." * _is_text(cells))
         )
-    if unknown := sorted(map(str, options.kinds.keys() - set(cells.names))):
+    elif unknown := sorted(map(str, options.kinds.keys() - set(cells.names))):
         raise InputError(f"A kind is set for {listed(unknown)}, but there is no such column.")
 
     readings = _read_columns(cells, like)
     decimal = options.decimal or _shared(each.column.decimal for each in readings)
     day_first = _shared([options.day_first, *(each.column.day_first for each in readings)])
     columns = tuple(_with_habits(each.column, decimal, day_first) for each in readings)
-    frame = pd.DataFrame({each.column.name: each.values for each in readings})
+    frame = _frame(readings)
     frame.attrs["splitscope"] = _notes(columns)
     return Table(
         name or ("table" if isinstance(source, bytes) else Path(source).name),
@@ -125,12 +127,13 @@ def read_table(
     return load_table(source, options).frame
 
 
-def _read_cells(data: bytes, options: ReadOptions, wanted: Sequence[str]) -> Cells:
-    if data.startswith(WORKBOOK_SIGNATURES):
+def _read_cells(data: memoryview, options: ReadOptions, wanted: Sequence[str]) -> Cells:
+    start = bytes(data[:8])
+    if start.startswith(WORKBOOK_SIGNATURES):
         from algorithms.table.workbook import read_workbook
 
-        return read_workbook(data, options, wanted)
-    if data.startswith(PARQUET_SIGNATURE):
+        return read_workbook(bytes(data), options, wanted)
+    if start.startswith(PARQUET_SIGNATURE):
         from algorithms.table.parquet import read_parquet
 
         return read_parquet(data, options)
@@ -230,6 +233,15 @@ def _with_habits(column: Column, decimal: Decimal | None, day_first: bool | None
     if column.kind == "date" and column.day_first is None:
         return replace(column, day_first=day_first)
     return column
+
+
+def _frame(readings: Sequence[Reading]) -> pd.DataFrame:
+    values = {each.column.name: each.values for each in readings}
+    # Copying packs many short columns together, and frees Arrow's read-only arrays for editing.
+    shared = any(
+        isinstance(each, np.ndarray) and not each.flags.writeable for each in values.values()
+    )
+    return pd.DataFrame(values, copy=shared or len(readings[0].values) < ROWS_WORTH_THREADS)
 
 
 def _notes(columns: Sequence[Column]) -> _SharedNotes:

@@ -15,6 +15,7 @@ from algorithms.table.cells import (
     flags,
     is_among,
     matching,
+    may_hold,
     trim,
 )
 from algorithms.table.options import Decimal
@@ -30,6 +31,7 @@ WITH_UNIT = re.compile(
     rf"[-+(]?({SIGN})\s?[-+]?[\d.,\s'’]+\)?"
     rf"|[-+(]?[\d.,\s'’]*\d(?:\s?({SIGN}|{UNIT})|\s([^\W\d][\w/²³]{{0,11}}))\)?"
 )
+ROUGHLY = re.compile(rf"\W*({SIGN})?\W*\d")
 SAMPLE = 64
 
 
@@ -42,6 +44,10 @@ class Numbers:
     # None if nothing in the column shows it.
     decimal: Decimal | None
     unit: str = ""
+
+
+def may_hold_numbers(sample: list[str]) -> bool:
+    return any(ROUGHLY.match(text[:SAMPLE]) for text in sample)
 
 
 def _pattern(decimal: Decimal) -> str:
@@ -65,9 +71,14 @@ def read_plain(
         return found
     if decimal or found.decimal == usual:
         return found if found.decimal == (decimal or usual) else None
-    start = found.plain[:SAMPLE]
-    settled = flags(pc.match_substring(start, ".")) & ~matching(start, EITHER)
-    return found if settled.any() else None
+    # Only the first cells are looked at, unless they leave the mark in doubt.
+    if any(_settles_mark(cell) for cell in found.plain[:SAMPLE].to_pylist()):
+        return found
+    return found if (matching(found.plain, r"\.") & ~matching(found.plain, EITHER)).any() else None
+
+
+def _settles_mark(cell: str | None) -> bool:
+    return cell is not None and "." in cell and not re.match(EITHER, cell)
 
 
 def _without(text: pa.ChunkedArray, missing: tuple[str, ...]) -> pa.ChunkedArray:
@@ -91,14 +102,19 @@ def _cast(text: pa.ChunkedArray, mark: Decimal) -> Numbers | None:
 
 
 def _holds(text: pa.ChunkedArray, mark: str) -> bool:
-    return any(pc.any(pc.match_substring(chunk, mark)).as_py() for chunk in text.chunks)
+    found = (
+        pc.match_substring(chunk, mark) for chunk in text.chunks if may_hold(chunk, mark, mark)
+    )
+    return any(truths.true_count for truths in found)
 
 
 def has_leading_zeros(numbers: Numbers) -> bool:
     if numbers.decimal:
         return False
+    # Zero is the one whole number that starts with 0, and it takes one digit.
     suspects = numbers.plain.filter(pc.starts_with(numbers.plain, "0"))
-    return bool(matching(pc.unique(suspects), LEADING_ZERO).any())
+    suspects = suspects.filter(pc.greater(pc.binary_length(suspects), 1))
+    return bool(len(suspects) and matching(suspects, LEADING_ZERO).any())
 
 
 def read_spelt(

@@ -5,7 +5,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from algorithms.errors import InputError
-from algorithms.table.cells import Cells, as_text
+from algorithms.table.cells import Cells, as_text, blanked
 from algorithms.table.limits import check_shape, check_size
 from algorithms.table.options import ReadOptions
 from algorithms.table.wording import listed
@@ -14,7 +14,7 @@ from algorithms.table.wording import listed
 UNNAMED_INDEX = "__index_level_"
 
 
-def read_parquet(data: bytes, options: ReadOptions) -> Cells:
+def read_parquet(data: memoryview, options: ReadOptions) -> Cells:
     try:
         table = _read_within_limits(data)
         names, columns, skipped = [], [], []
@@ -34,7 +34,7 @@ def read_parquet(data: bytes, options: ReadOptions) -> Cells:
     return Cells(names, columns, lambda row: f"Row {row + 1:,}", options, notices)
 
 
-def _read_within_limits(data: bytes) -> pa.Table:
+def _read_within_limits(data: memoryview) -> pa.Table:
     about = pq.read_metadata(pa.BufferReader(data))
     check_shape(about.num_rows, about.num_columns)
     check_size(sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups)))
@@ -55,8 +55,11 @@ def _text_size(chunk: pa.Array) -> int:
 
 def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """Numbers, moments in UTC, or text."""
-    if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
+    if pa.types.is_integer(column.type):
         return column
+    if pa.types.is_floating(column.type):
+        column = column.cast(pa.float64())
+        return blanked(column, pc.is_nan(column))
     if pa.types.is_decimal(column.type):
         # Arrow's direct cast does not always give the nearest float.
         return as_text(column).cast(pa.float64())

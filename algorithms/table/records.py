@@ -6,8 +6,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
+
+import pyarrow as pa
 
 from algorithms.errors import InputError
 from algorithms.table.layout import HEAD_ROWS, is_blank, name_key
@@ -26,9 +29,9 @@ class Record(NamedTuple):
     end: int
 
 
-def records(data: bytes, separator: str, first_line: int = 1) -> Iterator[Record]:
+def records(data: memoryview, separator: str, first_line: int = 1) -> Iterator[Record]:
     taken: list[str] = []
-    text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")
+    text = io.TextIOWrapper(pa.BufferReader(data), encoding="utf-8", newline="")
     end = sum(len(line.encode()) for line in islice(text, first_line - 1))
 
     def lines() -> Iterator[str]:
@@ -36,11 +39,12 @@ def records(data: bytes, separator: str, first_line: int = 1) -> Iterator[Record
             taken.append(line)
             yield line
 
+    parse = partial(csv.reader, delimiter=separator, skipinitialspace=is_spaced(data, separator))
     number = first_line
     try:
-        for cells in _parse(lines(), separator):
+        for cells in parse(lines()):
             if len(taken) > 1 or taken[0].count('"') % 2:
-                list(_parse(iter(taken), separator, strict=True))
+                list(parse(taken, strict=True))
             end += len("".join(taken).encode())
             yield Record(number, cells, end)
             number += len(taken)
@@ -51,11 +55,12 @@ def records(data: bytes, separator: str, first_line: int = 1) -> Iterator[Record
         raise InputError(f"Line {number:,} has a cell that is too long to read.") from None
 
 
-def _parse(lines: Iterator[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+def is_spaced(data: memoryview, separator: str) -> bool:
+    """Whether spaces stand between a separator and a quoted cell, which Arrow does not allow."""
+    return separator == " " or f'{separator} "'.encode() in bytes(data[:HEAD_BYTES])
 
 
-def head(data: bytes, separator: str, first_line: int = 1) -> Iterator[Record]:
+def head(data: memoryview, separator: str, first_line: int = 1) -> Iterator[Record]:
     """The first records that are not blank."""
     filled = (each for each in records(data, separator, first_line) if not is_blank(each.cells))
     for count, record in enumerate(filled, start=1):
@@ -64,11 +69,11 @@ def head(data: bytes, separator: str, first_line: int = 1) -> Iterator[Record]:
             return
 
 
-def find_separator(data: bytes, first_line: int, wanted: Sequence[str]) -> str:
+def find_separator(data: memoryview, first_line: int, wanted: Sequence[str]) -> str:
     """The separator that cuts the most lines into the same number of cells."""
     if declared := DECLARATION.match(data):
         return declared[1].decode()
-    start = data[:HEAD_BYTES]
+    start = bytes(data[:HEAD_BYTES])
     present = [mark for mark in SEPARATORS if mark.encode() in start]
     if len(wanted) == 1 and _starts_with_name(start, wanted[0]):
         # One column, in which a comma is a decimal mark or punctuation.
@@ -82,7 +87,10 @@ def find_separator(data: bytes, first_line: int, wanted: Sequence[str]) -> str:
     import clevercsv
 
     sample = start[:SAMPLE_BYTES].decode(errors="ignore")
-    dialect = clevercsv.Detector().detect(sample, delimiters=best)
+    try:
+        dialect = clevercsv.Detector().detect(sample, delimiters=best)
+    except clevercsv.Error:
+        dialect = None
     return dialect.delimiter if dialect and dialect.delimiter in best else best[0]
 
 
@@ -90,7 +98,7 @@ def _starts_with_name(start: bytes, name: str) -> bool:
     return name_key(start.splitlines()[0].decode(errors="ignore").strip('"')) == name_key(name)
 
 
-def _regularity(data: bytes, separator: str, first_line: int) -> float:
+def _regularity(data: memoryview, separator: str, first_line: int) -> float:
     widths: Counter[int] = Counter()
     # The wrong separator can make a quote look unclosed.
     with suppress(InputError):

@@ -6,6 +6,8 @@ import zlib
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
+
 from algorithms.errors import InputError
 from algorithms.table.limits import check_size
 from algorithms.table.wording import quoted
@@ -16,10 +18,10 @@ GZIP_SIGNATURE = b"\x1f\x8b"
 PIECE = 1 << 24
 
 
-def read_bytes(source: Source) -> bytes:
-    data = source if isinstance(source, bytes) else _read_path(Path(source))
+def read_bytes(source: Source) -> memoryview:
+    data = memoryview(source) if isinstance(source, bytes) else _read_path(Path(source))
     check_size(len(data))
-    if not data.startswith(GZIP_SIGNATURE):
+    if data[:2] != GZIP_SIGNATURE:
         return data
     try:
         return _read_within_limit(gzip.GzipFile(fileobj=io.BytesIO(data)))
@@ -27,19 +29,21 @@ def read_bytes(source: Source) -> bytes:
         raise InputError("The gzip file is damaged or cut short.") from None
 
 
-def _read_path(path: Path) -> bytes:
+def _read_path(path: Path) -> memoryview:
     try:
         check_size(path.stat().st_size)
         with path.open("rb") as file:
-            # A pipe does not tell its size.
-            return file.read() if path.is_file() else _read_within_limit(file)
+            if not path.is_file():  # A pipe does not tell its size.
+                return _read_within_limit(file)
+            # NumPy asks for large pages, which fill several times faster than `bytes`.
+            return np.fromfile(file, np.uint8).data
     except OSError as error:
         raise InputError(f"Cannot read {quoted(path.name)}: {error.strerror}.") from None
 
 
-def _read_within_limit(stream: io.BufferedIOBase) -> bytes:
+def _read_within_limit(stream: io.BufferedIOBase) -> memoryview:
     whole = io.BytesIO()
     while piece := stream.read(PIECE):
         check_size(whole.tell() + len(piece))
         whole.write(piece)
-    return whole.getvalue()
+    return whole.getbuffer()

@@ -1,5 +1,7 @@
 """Columns that would only mislead a tree."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -11,6 +13,8 @@ FEWEST_ROWS = 5
 MANY_CATEGORIES = 50
 WORDS_IN_FREE_TEXT = 4
 SAMPLE = 1_000
+IDENTIFIER_NAME = re.compile(r"(?i:(^|[\W_])id)$|[a-z]I[dD]$")
+ALL_DIFFERENT = "an identifier: different on every row"
 
 
 def unhelpful_columns(table: Table, label: str) -> dict[str, str]:
@@ -47,7 +51,7 @@ def _tells_rows_apart(column: Column, cells: pd.Series, is_first: bool) -> str |
     if filled < FEWEST_ROWS:
         return None
     if column.kind == "number":
-        return "an identifier: it numbers the rows" if is_first and _counts_rows(cells) else None
+        return _identifies_rows(column.name, cells, is_first)
     mostly_distinct = distinct > MANY_CATEGORIES and 2 * distinct > filled
     if not mostly_distinct and distinct < filled:
         return None
@@ -55,15 +59,15 @@ def _tells_rows_apart(column: Column, cells: pd.Series, is_first: bool) -> str |
     if words >= WORDS_IN_FREE_TEXT:
         return "free text"
     if distinct == filled:
-        return "an identifier: different on every row"
+        return ALL_DIFFERENT
     return "an identifier: different on most rows"
 
 
-def _counts_rows(cells: pd.Series) -> bool:
-    """Whole numbers that go up by one, or 1 to n in any order, as after a sort."""
-    values = cells.to_numpy()
-    if values.dtype.kind != "i":
-        return False
-    if values.min() in (0, 1):
-        values = np.sort(values)
-    return bool((np.diff(values) == 1).all())
+def _identifies_rows(name: str, cells: pd.Series, is_first: bool) -> str | None:
+    """Distinct numbers are usually measurements, so it takes more than that."""
+    if cells.dtype.kind != "i":
+        return None
+    # In any order, as after a sort.
+    if is_first and cells.min() in (0, 1) and (np.diff(np.sort(cells.to_numpy())) == 1).all():
+        return "an identifier: it numbers the rows"
+    return ALL_DIFFERENT if IDENTIFIER_NAME.search(name) and cells.is_unique else None

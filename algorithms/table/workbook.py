@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -21,23 +21,23 @@ from algorithms.table.layout import (
     without_empty_rows,
 )
 from algorithms.table.limits import check_shape, check_size
+from algorithms.table.numbers import EITHER
 from algorithms.table.options import ReadOptions
 from algorithms.table.wording import listed, quoted
 
-COLUMN_LETTERS = re.compile(rb' r=["\']([A-Z]{1,7})\d')
-ROW_NUMBER = re.compile(rb' r=["\'][A-Z]*(\d{1,12})')
 # A cell takes 32 bytes even when it is empty.
 BYTES_PER_CELL = 32
+NOT_TEXT = (int, float, type(None))
 
 
 def read_workbook(data: bytes, options: ReadOptions, wanted: Sequence[str]) -> Cells:
     with _damage_reported():
         if zipfile.is_zipfile(io.BytesIO(data)):
-            _check_unpacked_size(data)
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                check_size(sum(member.file_size for member in archive.infolist()))
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = _sheet_names(book)
         sheet, rows = _chosen_sheet(book, sheets, options.sheet)
-    check_shape(len(rows) - 1, len(rows[0]))
     line = options.header_line
     if line is None:
         line = _header_line(rows, wanted)
@@ -62,29 +62,13 @@ def _damage_reported() -> Iterator[None]:
         yield
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
-    except BaseException:  # Calamine's panics on damaged files are not Exceptions.
+    except BaseException as error:  # Calamine's panics on damaged files are not Exceptions.
+        if "limit exceeded" in str(error):
+            raise InputError("The sheet's cells are spread over an area past the limit.") from None
         raise InputError(
             "The file is not a workbook that can be read: it is damaged, has a password, "
             "or is another kind of archive."
         ) from None
-
-
-def _check_unpacked_size(data: bytes) -> None:
-    """Calamine lays out the whole rectangle of a sheet, so one far cell could exhaust memory."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        check_size(sum(member.file_size for member in archive.infolist()))
-        for member in archive.namelist():
-            text = archive.read(member)
-            if b"sheetData" not in text:
-                continue
-            width = max(map(_column_number, set(COLUMN_LETTERS.findall(text))), default=0)
-            height = max(map(int, set(ROW_NUMBER.findall(text))), default=0)
-            check_shape(height - 1, width)
-            check_size(height * width * BYTES_PER_CELL)
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((code - ord("A") + 1) * 26**place for place, code in enumerate(reversed(letters)))
 
 
 def _sheet_names(book: CalamineWorkbook) -> tuple[str, ...]:
@@ -102,7 +86,7 @@ def _chosen_sheet(
         raise InputError(f"There is no sheet {quoted(str(choice))}, only {listed(sheets)}.")
     filled = []
     for name in sheets if choice is None else [choice]:
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         if sheet.height:
             filled.append(sheet)
         if sheet.height > 1 and sheet.width > 1:
@@ -112,6 +96,9 @@ def _chosen_sheet(
         raise InputError(
             f"The sheet {quoted(choice)} is empty." if choice else "The file is empty."
         )
+    height, width = filled[0].total_height + 1, filled[0].total_width + 1
+    check_shape(height - 1, width)
+    check_size(height * width * BYTES_PER_CELL)
     rows = filled[0].to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
     return filled[0].name, rows
 
@@ -130,11 +117,15 @@ def _header_line(rows: list[list[Any]], wanted: Sequence[str]) -> int:
 
 def _column(cells: list[Any], options: ReadOptions) -> pa.ChunkedArray:
     """Cells stored as numbers stay numbers, so that no decimal mark can be misread."""
-    numbers = [cell if type(cell) in (int, float) else None for cell in cells]
-    others = {_spell(cell).strip().lower() for cell in cells if type(cell) not in (int, float)}
+    numbers = [float(cell) if type(cell) in (int, float) else None for cell in cells]
+    others = {_spell(cell).strip().lower() for cell in cells if type(cell) not in NOT_TEXT}
     missing = {*NOT_AVAILABLE, *map(str.lower, options.missing)}
     if others <= missing and numbers.count(None) < len(numbers):
-        return pa.chunked_array([pa.array(numbers, pa.float64(), safe=False)])
+        stored = pa.array(numbers, pa.float64())
+        # Arrow would spell a long code such as 12345678901 with an exponent.
+        with suppress(pa.ArrowInvalid):
+            stored = stored.cast(pa.int64())
+        return pa.chunked_array([stored])
     spelt = [_spell(cell, options.decimal or ".") or None for cell in cells]
     return pa.chunked_array([spelt], pa.large_string())
 
@@ -145,5 +136,7 @@ def _spell(cell: Any, decimal: str = ".") -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, float):
-        return repr(cell).removesuffix(".0").replace(".", decimal)
+        text = repr(cell).removesuffix(".0")
+        # Among text cells, a stored 1.234 must not pass for a thousand.
+        return (f"{text}0" if re.match(EITHER, text) else text).replace(".", decimal)
     return "" if cell is None else str(cell)
