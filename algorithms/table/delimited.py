@@ -45,7 +45,6 @@ def read_delimited(data: memoryview, options: ReadOptions, wanted: Sequence[str]
     first_line = options.header_line or (2 if DECLARATION.match(data) else 1)
     separator = options.separator or find_separator(data, first_line, wanted)
     header = _header(data, separator, first_line, options, wanted)
-    check_shape(columns=len(header.cells))
     body = _Body(data, separator, header)
     columns = body.read(lines - body.lines_above, has_quotes)
 

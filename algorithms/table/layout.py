@@ -139,6 +139,8 @@ def _without_totals(cells: Cells) -> Cells:
     """Drops a last row of figures whose only word, used nowhere above, says that it is a total."""
     words, figures = [], 0
     for column in cells.columns:
+        if pa.types.is_timestamp(column.type) and column[-1].is_valid:
+            return cells
         last = str(column[-1].as_py() or "").strip(PADDING)
         if FIGURE.fullmatch(last):
             figures += 1

@@ -14,6 +14,7 @@ import pyarrow as pa
 
 from algorithms.errors import InputError
 from algorithms.table.layout import HEAD_ROWS, is_blank, name_key
+from algorithms.table.limits import check_shape
 
 SEPARATORS = ("\t", ";", ",", "|")
 # The first line by which a file tells Excel its separator.
@@ -64,6 +65,7 @@ def head(data: memoryview, separator: str, first_line: int = 1) -> Iterator[Reco
     """The first records that are not blank."""
     filled = (each for each in records(data, separator, first_line) if not is_blank(each.cells))
     for count, record in enumerate(filled, start=1):
+        check_shape(columns=len(record.cells))
         yield record
         if count == HEAD_ROWS or (count > 4 and record.end > HEAD_BYTES):
             return

@@ -8,13 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from algorithms.errors import InputError
+from algorithms.errors import MAX_BYTES, InputError
 from algorithms.table.limits import check_size
 from algorithms.table.wording import quoted
 
 Source = str | PathLike[str] | bytes
 
 GZIP_SIGNATURE = b"\x1f\x8b"
+GZIP_SAMPLE = 1 << 14
 PIECE = 1 << 24
 
 
@@ -24,9 +25,18 @@ def read_bytes(source: Source) -> memoryview:
     if data[:2] != GZIP_SIGNATURE:
         return data
     try:
+        if _may_unpack_past_limit(data):
+            # Measuring without keeping is several times quicker, and takes no memory.
+            check_size(gzip.GzipFile(fileobj=io.BytesIO(data)).seek(MAX_BYTES + 1))
         return _read_within_limit(gzip.GzipFile(fileobj=io.BytesIO(data)))
     except (OSError, EOFError, zlib.error):
         raise InputError("The gzip file is damaged or cut short.") from None
+
+
+def _may_unpack_past_limit(data: memoryview) -> bool:
+    start = data[:GZIP_SAMPLE]
+    unpacked = zlib.decompressobj(wbits=31).decompress(start)
+    return len(unpacked) * len(data) > MAX_BYTES * len(start)
 
 
 def _read_path(path: Path) -> memoryview:

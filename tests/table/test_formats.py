@@ -91,6 +91,11 @@ def test_parquet_types():
     assert '"tags"' in table.notices[0]
 
 
+def test_a_stored_date_beyond_the_calendar_is_named():
+    with pytest.raises(InputError, match=r"Row 1.*years 1 and 9999"):
+        load_table(parquet(a=pa.array([2**60], pa.timestamp("us")), b=[1]))
+
+
 def test_too_many_rows_or_columns_are_refused():
     for data in [b"a,b\n" + b",\n" * (MAX_ROWS + 1), parquet(a=pa.nulls(MAX_ROWS + 1))]:
         with pytest.raises(InputError, match="20,000,001 rows; the limit"):
