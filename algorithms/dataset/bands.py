@@ -1,23 +1,28 @@
 """Cutting numbers into bands."""
 
 from collections.abc import Sequence
-from decimal import Decimal
 from itertools import pairwise
-from math import ceil
 
 import numpy as np
 
 from algorithms.columns import DAY, Column
 
+# Those that a float holds exactly.
+_POWERS_OF_TEN = np.array([float(10**power) for power in range(23)])
 
-def midpoint(low: float, high: float, column: Column) -> float:
-    """The threshold t between two neighbouring values, with low < t <= high, short to write."""
-    if column.kind == "date":
-        unit = next((unit for unit in (DAY, 1) if low % unit == high % unit == 0), None)
-        return ceil((low + high) / 2 / unit) * float(unit) if unit else high
-    # In decimal, so that 0.1 and 0.2 give 0.15.
-    middle = float((Decimal(repr(low)) + Decimal(repr(high))) / 2)
-    return middle if low < middle <= high else high
+
+def midpoints(low: np.ndarray, high: np.ndarray, is_date: np.ndarray | bool) -> np.ndarray:
+    """Thresholds t between neighbouring values, with low < t <= high, and short to write."""
+    middle = low / 2 + high / 2
+    # Undo the rounding of the sum, so that 0.1 and 0.2 give 0.15.
+    size = np.maximum(np.maximum(high, -low), 1e-300)
+    scale = _POWERS_OF_TEN.take(14 - np.floor(np.log10(size)).astype(int), mode="clip")
+    short = np.rint(middle * scale) / scale
+    middle = np.where(np.abs(short - middle) <= size * 5e-16, short, middle)
+    if np.any(is_date):
+        unit = np.where((low % DAY == 0) & (high % DAY == 0), DAY, 1)
+        middle = np.where(is_date, np.ceil(middle / unit) * unit, middle)
+    return np.where((low < middle) & (middle <= high), middle, high)
 
 
 def even_cuts(values: np.ndarray, bands: int, column: Column) -> tuple[float, ...]:
@@ -28,7 +33,7 @@ def even_cuts(values: np.ndarray, bands: int, column: Column) -> tuple[float, ..
         below = np.cumsum(counts)[:-1]
         targets = counts.sum() * np.arange(1, bands) / bands
         gaps = np.unique([np.abs(below - target).argmin() for target in targets])
-    return tuple(midpoint(float(distinct[gap]), float(distinct[gap + 1]), column) for gap in gaps)
+    return tuple(midpoints(distinct[gaps], distinct[gaps + 1], column.kind == "date").tolist())
 
 
 def band_names(cuts: Sequence[float], column: Column) -> list[str]:

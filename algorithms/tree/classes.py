@@ -7,7 +7,8 @@ import numpy as np
 from algorithms.errors import InputError
 from algorithms.tree.settings import Settings
 
-# Class weights, or expected costs, that differ by less than this are tied.
+# Class weights, or expected costs, that differ by less than this are tied. Where the weights
+# add up to less than one row, it shrinks with them.
 TIE = 1e-6
 
 
@@ -42,11 +43,13 @@ class ClassRule:
     def cheapest(self, weighted: np.ndarray) -> np.ndarray:
         """For each row, which answers tie for the least cost."""
         losses = self.losses(weighted)
-        return losses <= losses.min(axis=-1, keepdims=True) + TIE
+        scale = np.minimum(weighted.sum(axis=-1, keepdims=True), 1)
+        return losses <= losses.min(axis=-1, keepdims=True) + TIE * scale
 
-    def risks(self, counts: np.ndarray, answers: np.ndarray) -> np.ndarray:
-        """The cost of giving each row of class counts its answer."""
-        return self.losses(counts * self.weights)[np.arange(len(counts)), answers]
+    def risks(self, counts: np.ndarray, answers: np.ndarray, power: int = 1) -> np.ndarray:
+        """The cost of giving each row of class counts its answer, or the sum of a power of it."""
+        costs = 1 - np.eye(len(self.weights)) if self.costs is None else self.costs
+        return np.einsum("nk,nk->n", counts, ((costs.T * self.weights) ** power)[answers])
 
     def altered_priors(self) -> np.ndarray:
         """CART's way to let costs steer the splits: a class that is dear to miss weighs more."""

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from algorithms.columns import Column
 from algorithms.dataset.folds import alphabetical_ranks
-from algorithms.tree.settings import Missing
-from algorithms.tree.split import STAY, Splits, ranges
+from algorithms.tree.classes import ClassRule
+from algorithms.tree.settings import Missing, Settings
+from algorithms.tree.split import STAY, Splits, offsets, ranges
 from algorithms.tree.tree import Mark, Tree
 
 _BY_NODE = ("n_children", "n_splits", "fallback", "counts", "answer", "mark")
@@ -36,23 +38,33 @@ def graft(tree: Tree, node: int, subtree: Tree) -> Tree:
 
 
 def answered(tree: Tree) -> Tree:
-    """Give every node the class that its counts call for.
+    """Give every node the class that its counts now call for."""
+    answer = answers_for(tree.counts, tree.n_children, tree.label, tree.settings, tree.class_rule)
+    return replace(tree, answer=answer)
 
-    A tie goes to the parent's class, then alphabetically; in C4.5 and CART, to the first class.
-    """
-    cheapest = tree.class_rule.cheapest(tree.counts * tree.class_rule.weights)
+
+def answers_for(
+    counts: np.ndarray, n_children: np.ndarray, label: Column, settings: Settings, rule: ClassRule
+) -> np.ndarray:
+    """A tie goes to the parent's class, then alphabetically; in C4.5 and CART, to the first class."""
+    cheapest = rule.cheapest(counts * rule.weights)
     answer = cheapest.argmax(axis=1)
     tied = np.flatnonzero(cheapest.sum(axis=1) > 1)
-    if tree.settings.preset.missing in (Missing.SHARE, Missing.SURROGATES):
-        tied = tied[tree.weight[tied] == 0]
+    if settings.preset.missing in (Missing.SHARE, Missing.SURROGATES):
+        tied = tied[~counts[tied].any(axis=1)]
     elif len(tied):
-        ranks = alphabetical_ranks(tree.label.categories)
+        ranks = alphabetical_ranks(label.categories)
         answer[tied] = np.where(cheapest[tied], ranks, len(ranks)).argmin(axis=1)
-    for node in tied[tied > 0].tolist():
-        inherited = answer[tree.parent[node]]
-        if cheapest[node, inherited]:
-            answer[node] = inherited
-    return replace(tree, answer=answer)
+    tied = tied[tied > 0]
+    parents = np.searchsorted(offsets(n_children, 1), tied, side="right") - 1
+    # Each pass carries the parents' classes one step further down a run of ties.
+    own = answer[tied]
+    while len(tied):
+        inherited = np.where(cheapest[tied, answer[parents]], answer[parents], own)
+        if (inherited == answer[tied]).all():
+            break
+        answer[tied] = inherited
+    return answer
 
 
 def _gather(

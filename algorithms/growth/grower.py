@@ -1,0 +1,84 @@
+"""The learner's loop: is the node terminal, which test, which class?"""
+
+import numpy as np
+
+from algorithms.dataset import Rows
+from algorithms.growth.level import Level, Tests
+from algorithms.growth.operators import terminal
+from algorithms.growth.presort import Presorted
+from algorithms.growth.thresholds import splits_of
+from algorithms.runtime.progress import Progress, silent
+from algorithms.tree import STAY, Mark, Missing, Settings, Tree
+from algorithms.tree.classes import ClassRule
+from algorithms.tree.surgery import answers_for
+
+_NO_TESTS = Tests(*np.empty((3, 0), np.int64), np.empty((0, 3), np.int64))
+
+
+def grow(
+    presorted: Presorted,
+    rows: Rows,
+    settings: Settings,
+    progress: Progress = silent,
+    *,
+    depth: int = 0,
+    training: Rows | None = None,
+    use_up: bool = False,
+) -> Tree:
+    """A tree on some rows, or a subtree at `depth` in a tree on the `training` rows.
+
+    With `use_up`, `presorted` holds just these rows, and is overwritten rather than copied.
+    """
+    dataset, training = presorted.dataset, training or rows
+    training_counts = dataset.class_counts(training)
+    class_rule = ClassRule.of(settings, training_counts)
+    words = presorted.words if use_up else presorted.select(rows)
+    level = Level(presorted, words, rows, settings, class_rule, training_counts.sum(), True)
+
+    counts = [level.nodes.counts]
+    marks = [terminal(counts[0], np.array([len(rows.indices)]), depth, level.limits)]
+    tests, inner = [_NO_TESTS], []
+    is_open, first_node = marks[0] == Mark.SPLIT, 0
+    while len(open_nodes := is_open.nonzero()[0]):
+        progress("Growing", 1 - min(level.n_entries / len(rows.indices), 1) * 0.96 ** len(inner))
+        scores = level.score()
+        winners, marks[-1][open_nodes], _ = level.choose(scores)
+
+        children = level.new_children(winners)
+        found = [level.apply(winners, scores, children)]
+        if settings.preset.missing == Missing.SURROGATES:
+            found.append(level.apply_surrogates(winners, scores, children))
+        fallbacks = level.place_missing(winners, scores, children)
+
+        numbers = first_node + open_nodes
+        tests += [Tests(numbers[part.node], *part[1:]) for part in found]
+        inner.append((numbers, children.first[1:] - children.first[:-1], fallbacks))
+        first_node, depth = first_node + len(is_open), depth + 1
+        counts.append(children.counts)
+        marks.append(terminal(children.counts, children.n_rows, depth, level.limits))
+        is_open = marks[-1] == Mark.SPLIT.value
+        level.descend(children, is_open)
+
+    all_counts, all_tests = (
+        np.concatenate(counts),
+        Tests(*map(np.concatenate, zip(*tests, strict=True))),
+    )
+    n_children, fallback = np.zeros(len(all_counts), np.int64), np.full(len(all_counts), STAY)
+    for numbers, widths, fallbacks in inner:
+        n_children[numbers], fallback[numbers] = widths, fallbacks
+    splits = splits_of(all_tests, presorted, settings, training)
+    if settings.preset.missing == Missing.SURROGATES:
+        splits = splits.take(np.argsort(all_tests.node, kind="stable"))
+    return Tree(
+        dataset.columns,
+        dataset.label,
+        settings,
+        class_rule,
+        n_children,
+        np.bincount(all_tests.node, minlength=len(all_counts)),
+        fallback,
+        all_counts,
+        answers_for(all_counts, n_children, dataset.label, settings, class_rule),
+        np.concatenate(marks),
+        splits,
+    )

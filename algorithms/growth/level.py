@@ -1,0 +1,244 @@
+"""The open nodes of one depth, with their rows in every column's order."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.dataset import Rows
+from algorithms.dataset.folds import alphabetical_ranks
+from algorithms.errors import MAX_NODES, InputError
+from algorithms.growth import dividing, operators, search
+from algorithms.growth.dividing import Children
+from algorithms.growth.presort import ENTRY_MASK, Presorted
+from algorithms.growth.search import Nodes, Rules, Scores
+from algorithms.growth.surrogates import MOST_SURROGATES, search_surrogates
+from algorithms.runtime.threads import in_ranges
+from algorithms.tree import Missing, Settings
+from algorithms.tree.classes import ClassRule
+from algorithms.tree.split import offsets
+
+_NO_LOTS = np.empty((0, 0))
+
+
+class Tests(NamedTuple):
+    """Tests whose keys are still rows: see `dividing.apply_tests`."""
+
+    node: np.ndarray
+    column: np.ndarray
+    n_keys: np.ndarray
+    keys: np.ndarray
+
+
+@lru_cache(maxsize=4)
+def n_log_n(bits: int) -> np.ndarray:
+    whole = np.arange(1 << bits, dtype=float)
+    return whole * np.log2(np.maximum(whole, 1))
+
+
+def rules_of(settings: Settings, weighted: bool = True, winner_only: bool = False) -> Rules:
+    preset = settings.preset
+    return Rules(
+        search.GINI if settings.criterion == "gini" else search.ENTROPY,
+        search.SLACK if preset.quinlan else 1e-11,
+        float(settings.min_samples_leaf),
+        preset.multiway,
+        preset.quinlan,
+        preset.missing == Missing.BEST_SIDE,
+        weighted,
+        winner_only and settings.criterion in ("entropy", "gini"),
+    )
+
+
+def tilt_of(settings: Settings, class_rule: ClassRule) -> np.ndarray:
+    """Priors and costs steer the tests of the two-way learners only: ID3 and C4.5 have no such idea."""
+    if settings.preset.multiway:
+        return np.ones(len(class_rule.weights))
+    return class_rule.altered_priors()
+
+
+class Level:
+    """Starts as one node with the given rows, and changes its `words` in place as it descends."""
+
+    def __init__(
+        self,
+        presorted: Presorted,
+        words: np.ndarray,
+        rows: Rows,
+        settings: Settings,
+        class_rule: ClassRule,
+        training_weight: float,
+        winner_only: bool = False,
+    ) -> None:
+        dataset, n_groups = presorted.dataset, presorted.n_groups
+        self.words, self.n_groups, self.policy = words, n_groups, settings.preset.missing
+        tilt, weights = tilt_of(settings, class_rule), np.zeros(len(dataset))
+        weights[rows.indices] = rows.weights
+        weighted = bool((rows.weights != 1).any() or (tilt != 1).any())
+        self.rules = rules_of(settings, weighted, winner_only)
+        self.limits = operators.Limits.of(settings, self.rules.tolerance)
+        self.nodes = Nodes(
+            np.array([0, len(rows.indices)]),
+            dataset.class_counts(rows)[None],
+            weights,
+            tilt,
+            np.argsort(alphabetical_ranks(dataset.label.categories)),
+            n_log_n(min(max(len(dataset).bit_length(), 10), 20)),
+        )
+        self._most_groups = int(n_groups.max())
+        is_narrow = self._most_groups < 128 or not settings.preset.multiway
+        # One byte for each entry keeps this, the only array read out of order, in the cache.
+        self._branch_of = np.empty(len(dataset), np.int8 if is_narrow else np.int32)
+        self._first_copy = np.empty(len(dataset), np.int64)
+        self._row_of_copy = np.empty(0, np.int64)
+        self._n_rows = len(dataset)
+        self._sides = np.empty((len(words), words.shape[1] if self._most_groups else 0), np.int8)
+        self._ordered, self._grouped = np.flatnonzero(n_groups == 0), np.flatnonzero(n_groups)
+        self._widths = np.where(n_groups * self.rules.multiway > 0, n_groups, 2)
+        # C4.5 leaves columns of very many categories out of its average gain.
+        many_valued = n_groups > 0.3 * training_weight - search.SLACK
+        self.averaged = ~many_valued | many_valued.all()
+        self._lottery = None
+        if settings.criterion == "random":
+            self._lottery = np.random.default_rng(settings.seed)
+
+    def __len__(self) -> int:
+        return len(self.nodes.counts)
+
+    @property
+    def n_entries(self) -> int:
+        return int(self.nodes.bounds[-1])
+
+    def score(self) -> Scores:
+        """Each column's best test at each node."""
+        words, nodes, rules, shape = (
+            self.words,
+            self.nodes,
+            self.rules,
+            (len(self.words), len(self)),
+        )
+        scores = Scores(
+            np.empty(shape),
+            np.empty(shape),
+            np.empty(shape, np.int32),
+            np.empty(shape, np.int8),
+            self._sides,
+        )
+
+        def search_part(first: int, last: int) -> None:
+            # Each thread gets its share of both kinds, which differ in cost.
+            if len(ordered := _part(self._ordered, first, last, len(words))):
+                search.search_thresholds(words, ordered, nodes, rules, scores)
+            if len(
+                grouped := _part(
+                    self._grouped[::-1], len(words) - last, len(words) - first, len(words)
+                )
+            ):
+                search.search_groups(words, grouped.copy(), self._most_groups, nodes, rules, scores)
+
+        in_ranges(search_part, len(words), self._cells)
+        return scores
+
+    def choose(self, scores: Scores) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """See `operators.choose`."""
+        lots = _NO_LOTS if self._lottery is None else 1 + self._lottery.random(scores.gain.shape)
+        return operators.choose(
+            scores.gain, scores.split_info, lots, self.averaged, self.rules.tolerance, self.limits
+        )
+
+    def new_children(self, winners: np.ndarray) -> Children:
+        first = offsets(self._widths[winners] * (winners >= 0))
+        if first[-1] > MAX_NODES:
+            raise InputError(
+                f"The tree would pass {MAX_NODES:,} nodes. Leave out columns of many categories."
+            )
+        counts = np.zeros((first[-1], self.nodes.counts.shape[1]))
+        return Children(first, counts, np.zeros(len(counts), np.int64), np.zeros(len(counts)))
+
+    def apply(self, winners: np.ndarray, scores: Scores, children: Children) -> Tests:
+        """Send the entries that have a value down the winning tests."""
+        splitting = (winners >= 0).nonzero()[0]
+        tests = np.ones((len(splitting), 3), np.int64)
+        tests[:, 0], tests[:, 1] = splitting, winners[splitting]
+        applied = self._apply(tests, False, scores, children)
+        np.add.reduce(children.counts, axis=1, out=children.known)
+        return applied
+
+    def impose(self, branches: np.ndarray, rows: Rows) -> None:
+        """Take these rows' branches from a test that was not searched for."""
+        self._branch_of[rows.indices] = branches
+
+    def apply_surrogates(self, winners: np.ndarray, scores: Scores, children: Children) -> Tests:
+        """Find each node's surrogates, and send down them the entries that are left."""
+        low_branch = np.ones(scores.gain.shape, np.int8)
+        in_ranges(
+            lambda first, last: search_surrogates(
+                self.words, np.arange(first, last), self.n_groups, self.nodes.bounds,
+                winners, self._branch_of, scores, low_branch,
+            ),
+            len(self.words),
+            self._cells,
+        )  # fmt: skip
+        column = np.argsort(-scores.gain.T, axis=1, kind="stable")[:, :MOST_SURROGATES]
+        node = np.broadcast_to(np.arange(len(self))[:, None], column.shape)
+        tests = np.stack([node, column, low_branch[column, node]], axis=-1)
+        return self._apply(tests[scores.gain[column, node] > 0], True, scores, children)
+
+    def place_missing(self, winners: np.ndarray, scores: Scores, children: Children) -> np.ndarray:
+        """Send down what no test placed. Returns each node's fallback."""
+        fallbacks, copied, weights = dividing.place_missing(
+            self.words, winners, int(self.policy), self.nodes, scores,
+            self._branch_of, children, self._first_copy,
+        )  # fmt: skip
+        if len(copied):
+            if len(self.nodes.weights) + len(copied) > ENTRY_MASK:
+                raise InputError("Too many cells are missing for C4.5 to share out their rows.")
+            self._row_of_copy = np.append(self._row_of_copy, self._rows_of(copied))
+            self.nodes = self.nodes._replace(weights=np.append(self.nodes.weights, weights))
+            self.rules = self.rules._replace(weighted=True)
+        return fallbacks
+
+    def descend(self, children: Children, is_open: np.ndarray) -> None:
+        """Become the level of the open children."""
+        sizes = children.n_rows * is_open
+        starts, words, target = offsets(sizes), self.words, self.words
+        has_new_entries = len(self.nodes.weights) > len(self._branch_of)
+        if has_new_entries:
+            target = np.empty((len(words), starts[-1] + 1), np.int64)
+        in_ranges(
+            lambda first, last: dividing.partition(
+                words[first:last], target[first:last], self.nodes.bounds,
+                self._branch_of, children, starts, self._first_copy,
+            ),
+            len(words),
+            self._cells,
+        )  # fmt: skip
+        self.words = target
+        self.nodes = Nodes(offsets(sizes[is_open]), children.counts[is_open], *self.nodes[2:])
+        if has_new_entries:
+            self._branch_of = np.empty(len(self.nodes.weights), self._branch_of.dtype)
+            self._first_copy = np.empty(len(self.nodes.weights), np.int64)
+
+    @property
+    def _cells(self) -> int:
+        return self.n_entries * len(self.words)
+
+    def _apply(self, tests: np.ndarray, spare: bool, scores: Scores, children: Children) -> Tests:
+        n_keys, keys = dividing.apply_tests(
+            self.words, tests, spare, self.n_groups, self.rules.multiway, self.nodes,
+            self.rules.weighted, scores, self._branch_of, children,
+        )  # fmt: skip
+        if len(self._row_of_copy):
+            keys[:, 1:] = self._rows_of(keys[:, 1:])
+        return Tests(tests[:, 0], tests[:, 1], n_keys, keys)
+
+    def _rows_of(self, entries: np.ndarray) -> np.ndarray:
+        rows = entries.copy()
+        rows[entries >= self._n_rows] = self._row_of_copy[
+            entries[entries >= self._n_rows] - self._n_rows
+        ]
+        return rows
+
+
+def _part(columns: np.ndarray, first: int, last: int, of: int) -> np.ndarray:
+    return columns[len(columns) * first // of : len(columns) * last // of]

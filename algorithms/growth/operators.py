@@ -1,0 +1,105 @@
+"""Two of the learner's three operators: is the node terminal, and which test does it get?"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.growth.search import SLACK, UNUSABLE
+from algorithms.runtime.jit import kernel
+from algorithms.tree import Mark, Settings
+
+# Plain numbers, which compiled and interpreted loops treat alike.
+_SPLIT, _PURE, _EMPTY = int(Mark.SPLIT), int(Mark.PURE), int(Mark.EMPTY)
+_MAX_DEPTH, _FEW_ROWS, _FEW_ERRORS = int(Mark.MAX_DEPTH), int(Mark.FEW_ROWS), int(Mark.FEW_ERRORS)
+_NO_TEST, _LOW_GAIN = int(Mark.NO_TEST), int(Mark.LOW_GAIN)
+
+# How far below the average a gain may be and still pass C4.5's filter.
+AVERAGE_ALLOWANCE = 0.001
+
+
+class Limits(NamedTuple):
+    max_depth: int
+    min_rows: float
+    max_errors: float
+    min_gain: float
+    by_ratio: bool
+    quinlan: bool
+
+    @classmethod
+    def of(cls, settings: Settings, tolerance: float) -> "Limits":
+        least = -1.0 if settings.preset.splits_without_gain else tolerance
+        return cls(
+            2**62 if settings.max_depth is None else int(settings.max_depth),
+            float(max(settings.min_samples_split, 2 * settings.min_samples_leaf)),
+            float(settings.max_errors),
+            float(max(least, settings.min_gain - tolerance) if settings.min_gain else least),
+            settings.criterion == "gain_ratio",
+            settings.preset.quinlan,
+        )
+
+
+@kernel
+def terminal(counts: np.ndarray, n_rows: np.ndarray, depth: int, limits: Limits) -> np.ndarray:
+    """Each node's reason to be a leaf, or `Mark.SPLIT`."""
+    marks = np.empty(len(counts), np.int8)
+    for node in range(len(counts)):
+        weight, majority = 0.0, 0.0
+        for k in range(counts.shape[1]):
+            weight, majority = weight + counts[node, k], max(majority, counts[node, k])
+        errors = weight - majority
+        if weight == 0:
+            marks[node] = _EMPTY
+        elif errors <= (SLACK if limits.quinlan else 0.0):
+            marks[node] = _PURE
+        elif depth >= limits.max_depth:
+            marks[node] = _MAX_DEPTH
+        elif (weight if limits.quinlan else n_rows[node]) < limits.min_rows - SLACK:
+            marks[node] = _FEW_ROWS
+        elif errors <= limits.max_errors:
+            marks[node] = _FEW_ERRORS
+        else:
+            marks[node] = _SPLIT
+    return marks
+
+
+@kernel
+def choose(
+    gain: np.ndarray,
+    split_info: np.ndarray,
+    lots: np.ndarray,
+    averaged: np.ndarray,
+    tolerance: float,
+    limits: Limits,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each node: the winning column or -1, its mark, and the average gain of C4.5's filter.
+
+    The highest score wins, and on a tie the leftmost column. If `lots` are given, they are the score.
+    """
+    n_columns, n_nodes = gain.shape
+    winners, marks = np.empty(n_nodes, np.int64), np.empty(n_nodes, np.int8)
+    averages = np.zeros(n_nodes)
+    for node in range(n_nodes):
+        least = limits.min_gain
+        if limits.quinlan and limits.by_ratio:
+            total, count = 0.0, 0
+            for column in range(n_columns):
+                if averaged[column] and gain[column, node] != UNUSABLE:
+                    total, count = total + gain[column, node], count + 1
+            averages[node] = total / count if count else np.inf
+            least = max(least, averages[node] - AVERAGE_ALLOWANCE)
+        best, winner, mark = 0.0 if limits.quinlan else -np.inf, -1, _NO_TEST
+        for column in range(n_columns):
+            score = gain[column, node]
+            if score == UNUSABLE:
+                continue
+            mark = _LOW_GAIN
+            if score < least:
+                continue
+            if len(lots):
+                score = lots[column, node]
+            elif limits.by_ratio:
+                score = score / split_info[column, node] if split_info[column, node] > 0 else 0.0
+            if score > best + tolerance:
+                best, winner = score, column
+        winners[node], marks[node] = winner, _SPLIT if winner >= 0 else mark
+    return winners, marks, averages

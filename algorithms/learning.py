@@ -1,0 +1,134 @@
+"""The whole learner: grow a tree, then prune it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from algorithms.dataset import Dataset, Rows
+from algorithms.dataset.folds import deal
+from algorithms.growth import Presorted, grow, presort
+from algorithms.pruning.cost_complexity import (
+    Sequence,
+    Validation,
+    cross_validate,
+    default_folds,
+    root_risk,
+)
+from algorithms.pruning.outcome import Pruned, merge_agreeing
+from algorithms.pruning.pessimistic import collapse, prune_pessimistic
+from algorithms.pruning.reduced_error import prune_reduced_error
+from algorithms.runtime.progress import Progress, silent
+from algorithms.tree import Settings, Tree
+
+FEWEST_ROWS_TO_VALIDATE = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A tree together with its data, and with how it came about."""
+
+    presorted: Presorted
+    # The rows that grew the tree, and those kept back for reduced-error pruning.
+    rows: Rows
+    set_aside: Rows
+    grown: Tree
+    pruned: Pruned
+    # The cross-validation that chose the size, if one did.
+    validation: Validation | None = None
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.presorted.dataset
+
+    @property
+    def settings(self) -> Settings:
+        return self.grown.settings
+
+    @property
+    def tree(self) -> Tree:
+        return self.pruned.tree
+
+    @property
+    def origin(self) -> np.ndarray:
+        """For each node of `tree`, its number in `grown`."""
+        return self.pruned.origin
+
+    @property
+    def is_edited(self) -> bool:
+        return bool(self.tree.by_hand.any())
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        if self.pruned.method == "merge" and self.settings.pruning != "none":
+            return (
+                f"Under {FEWEST_ROWS_TO_VALIDATE} rows is too few to prune by cross-validation, "
+                "so only leaves that agree were merged.",
+            )
+        if len(self.set_aside.indices):
+            return ("A third of the rows were set aside to prune the tree, and did not grow it.",)
+        return ()
+
+
+def learn(
+    dataset: Dataset,
+    settings: Settings,
+    progress: Progress = silent,
+    on_grown: Callable[[Fit], None] | None = None,
+) -> Fit:
+    """`on_grown` gets the unpruned tree, to show while pruning goes on."""
+    progress("Sorting", 0)
+    return learn_on(presort(dataset, settings), dataset.rows, settings, progress, on_grown)
+
+
+def learn_tree(dataset: Dataset, settings: Settings) -> Tree:
+    """The tree of `learn` alone, which spares a copy of the table where it is grown only once."""
+    if settings.pruning != "none" or settings.preset.quinlan:
+        return learn(dataset, settings).tree
+    return grow(presort(dataset, settings), dataset.rows, settings, use_up=True)
+
+
+def learn_on(
+    presorted: Presorted,
+    rows: Rows,
+    settings: Settings,
+    progress: Progress = silent,
+    on_grown: Callable[[Fit], None] | None = None,
+) -> Fit:
+    rows, set_aside = share_out(presorted.dataset, rows, settings)
+    grown = grow(presorted, rows, settings, progress)
+    fit = Fit(presorted, rows, set_aside, grown, Pruned.untouched(grown))
+    if on_grown is not None:
+        on_grown(fit)
+    return prune(fit, lambda some, watch: grow(presorted, some, settings, watch), progress)
+
+
+def share_out(dataset: Dataset, rows: Rows, settings: Settings) -> tuple[Rows, Rows]:
+    """The rows that grow the tree, and those set aside to prune it."""
+    if settings.pruning != "reduced_error":
+        return rows, Rows(np.empty(0, np.int64), np.empty(0))
+    is_aside = deal(dataset, rows, 3, settings.seed)[0] == 2
+    return rows.where(~is_aside), rows.where(is_aside)
+
+
+def prune(fit: Fit, grower: Callable[[Rows, Progress], Tree], progress: Progress) -> Fit:
+    """Prune `fit.grown` as its settings say. `grower` grows its like on other rows."""
+    grown, settings, dataset = fit.grown, fit.settings, fit.dataset
+    if settings.pruning == "reduced_error":
+        return replace(fit, pruned=prune_reduced_error(grown, dataset, fit.set_aside))
+    if settings.pruning != "cost_complexity":
+        pruned = collapse(grown) if settings.preset.quinlan else Pruned.untouched(grown)
+        if settings.pruning == "pessimistic":
+            pruned = prune_pessimistic(pruned, grown, dataset, fit.rows, progress)
+        return replace(fit, pruned=pruned)
+
+    if settings.leaf_price is not None:
+        return replace(fit, pruned=Sequence.of(grown).prune(settings.leaf_price * root_risk(grown)))
+    if grown.weight[0] < FEWEST_ROWS_TO_VALIDATE or len(fit.rows.indices) < 2:
+        return replace(fit, pruned=merge_agreeing(grown))
+    sequence, deals = Sequence.of(grown), default_folds(dataset, fit.rows, settings.seed)
+    validation = cross_validate(sequence, dataset, fit.rows, deals, grower, progress)
+    step = validation.best_step(settings.size_rule)
+    last = step == len(sequence.prices) - 1
+    price = (sequence.prices if last else sequence.typical_prices)[step]
+    return replace(fit, pruned=sequence.prune(float(price)), validation=validation)

@@ -1,0 +1,190 @@
+"""CART's weakest-link sequence, and the choice along it by cross-validation."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.dataset import Dataset, Rows
+from algorithms.dataset.folds import deal
+from algorithms.pruning.outcome import Pruned, nothing_weighed, protected
+from algorithms.runtime.jit import helper, kernel
+from algorithms.runtime.progress import Progress, holding
+from algorithms.runtime.threads import in_parallel
+from algorithms.tree import Tree, routing
+from algorithms.tree.surgery import cut
+
+# Prices that differ by less than this share of the root's risk are one price.
+_ROUNDING = 1e-12
+# Beyond this many cells folds are grown one at a time, as each holds a copy of the sorted table.
+_CELLS_FOR_FOLDS_AT_ONCE = 4_000_000
+
+Grower = Callable[[Rows, Progress], Tree]
+
+
+@dataclass(frozen=True, eq=False)
+class Sequence:
+    """The best subtree for every price of a leaf. Step 0 is the largest, and the last the least."""
+
+    tree: Tree
+    # By node: the price from which it is no longer split. 0 at a leaf, infinite if protected.
+    node_prices: np.ndarray
+    # By step: the price from which it is the best subtree.
+    prices: np.ndarray
+
+    @classmethod
+    def of(cls, tree: Tree) -> "Sequence":
+        savings = _savings(tree, tree.counts)
+        rounding = _ROUNDING * max(root_risk(tree), 1e-300)
+        savings[protected(tree)] = 1e200
+        own = _weakest_links(savings, tree.first_child.copy())
+        own = tree.least_above(np.where(own > 1e100, np.inf, np.where(own > rounding, own, 0.0)))
+        distinct = np.unique(np.append(own[np.isfinite(own)], 0.0))
+        prices = distinct[np.append(True, np.diff(distinct) > rounding)]
+        merged = prices[np.searchsorted(prices, own, side="right") - 1]
+        return cls(tree, np.where(np.isfinite(own), merged, np.inf), prices)
+
+    @property
+    def typical_prices(self) -> np.ndarray:
+        """For each step, the geometric mean of the ends of its range of prices."""
+        return np.append(np.sqrt(self.prices[:-1] * self.prices[1:]), 1e100)
+
+    def leaves(self, prices: np.ndarray) -> np.ndarray:
+        return 1 + self._sum_over_splits(self.tree.n_children - 1.0, prices).astype(int)
+
+    def losses(self, counts: np.ndarray, prices: np.ndarray, power: int = 1) -> np.ndarray:
+        """The cost of the mistakes at each price, on rows with these class weights by node."""
+        tree = self.tree
+        at_root = tree.class_rule.risks(counts[:1], tree.answer[:1], power)[0]
+        return at_root - self._sum_over_splits(_savings(tree, counts, power), prices)
+
+    def prune(self, price: float) -> Pruned:
+        tree, risk = self.tree, root_risk(self.tree)
+        as_leaf = self.node_prices <= price + _ROUNDING * risk
+        # What each node weighed: the subtree that was left of it just below its own price.
+        saved, extra = _savings(tree, tree.counts), np.maximum(tree.n_children - 1.0, 0)
+        for level in tree.levels[:0:-1]:
+            parent = tree.parent[level]
+            lasts = (self.node_prices[level] >= self.node_prices[parent]) | ~as_leaf[level]
+            np.add.at(saved, parent, saved[level] * lasts)
+            np.add.at(extra, parent, extra[level] * lasts)
+        weighed = nothing_weighed(tree)
+        weighed[:, 0] = tree.class_rule.risks(tree.counts, tree.answer)
+        weighed[:, 1], weighed[:, 3] = weighed[:, 0] - saved, extra + 1
+        return Pruned(*cut(tree, as_leaf), "cost_complexity", weighed, price)
+
+    def _sum_over_splits(self, by_node: np.ndarray, prices: np.ndarray) -> np.ndarray:
+        """For each of the rising prices, the total over the nodes that are still split."""
+        ends = np.searchsorted(prices, self.node_prices * (1 - _ROUNDING))
+        return np.bincount(ends, by_node, len(prices) + 1)[::-1].cumsum()[::-1][1:]
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """The cost of the mistakes on left-out rows at each step of a sequence, for all the rows."""
+
+    losses: np.ndarray
+    standard_errors: np.ndarray
+    folds: int
+    repeats: int
+
+    def best_step(self, size_rule: str) -> int:
+        least = np.flatnonzero(self.losses <= self.losses.min() * (1 + 1e-9))[-1]
+        allowance = self.standard_errors[least] if size_rule == "one_se" else 0.0
+        return int(np.flatnonzero(self.losses <= self.losses[least] * (1 + 1e-9) + allowance)[-1])
+
+
+def root_risk(tree: Tree) -> float:
+    return float(tree.class_rule.risks(tree.counts[:1], tree.answer[:1])[0])
+
+
+def default_folds(dataset: Dataset, rows: Rows, seed: int) -> np.ndarray:
+    """Ten folds. A small table's are dealt several times, to even out the luck of one deal."""
+    count = len(rows.indices)
+    folds = min(count, 10 if count <= 100_000 else 3)
+    return deal(dataset, rows, folds, seed, repeats=1)
+
+
+def cross_validate(
+    sequence: Sequence,
+    dataset: Dataset,
+    rows: Rows,
+    deals: np.ndarray,
+    grower: Grower,
+    progress: Progress,
+) -> Validation:
+    """`deals` gives the fold of each row, once for each repeat."""
+    folds, total = int(deals.max()) + 1, rows.weights.sum()
+    finished: list[int] = []
+
+    def score(job: int) -> np.ndarray:
+        left_out = deals[job // folds] == job % folds
+        watch = holding(progress, "Pruning", len(finished) / (folds * len(deals)))
+        watch("", 0)
+        tree = grower(rows.where(~left_out), watch)
+        counts = routing.held_out_counts(tree, dataset, rows.where(left_out))
+        prices, own = sequence.typical_prices * tree.weight[0] / total, Sequence.of(tree)
+        finished.append(job)
+        return np.array([own.losses(counts, prices, power) for power in (1, 2)])
+
+    cells = len(rows.indices) * len(dataset.columns)
+    scores = in_parallel(
+        score, range(folds * len(deals)), cells * (cells <= _CELLS_FOR_FOLDS_AT_ONCE)
+    )
+    losses, squares = np.sum(scores, axis=0) / len(deals)
+    return Validation(
+        losses, np.sqrt(np.maximum(squares - losses**2 / total, 0)), folds, len(deals)
+    )
+
+
+def _savings(tree: Tree, counts: np.ndarray, power: int = 1) -> np.ndarray:
+    """By node: the cost saved by giving its rows their branches' classes rather than its own."""
+    parent, risks = tree.parent[1:], tree.class_rule.risks
+    saved = risks(counts[1:], tree.answer[parent], power) - risks(
+        counts[1:], tree.answer[1:], power
+    )
+    return np.bincount(parent, saved, len(tree)).astype(float)
+
+
+@helper
+def _meld(first: int, second: int, prices: np.ndarray, links: np.ndarray) -> int:
+    """Merge two skew heaps of nodes, with the highest price on top. -1 is the empty heap."""
+    top, tail = -1, -1
+    while first >= 0 or second >= 0:
+        if first < 0 or (second >= 0 and prices[second] > prices[first]):
+            first, second = second, first
+        if tail < 0:
+            top = first
+        else:
+            links[tail, 0] = first
+        if second < 0:
+            break
+        tail, first = first, links[first, 1]
+        links[tail, 1] = links[tail, 0]
+    return top
+
+
+@kernel
+def _weakest_links(savings: np.ndarray, first_child: np.ndarray) -> np.ndarray:
+    """The price at which each node's own subtree is no longer worth its leaves, in O(n log n).
+
+    From the leaves up, a node takes over each split below that would outlast it, dearest first.
+    """
+    count = len(savings)
+    prices, extra_leaves = np.zeros(count), np.zeros(count)
+    links, heaps = np.empty((count, 2), np.int64), np.empty(count, np.int64)
+    for node in range(count - 1, -1, -1):
+        links[node, 0], links[node, 1], heaps[node] = -1, -1, -1
+        if first_child[node] == first_child[node + 1]:
+            continue
+        heap = -1
+        for child in range(first_child[node], first_child[node + 1]):
+            heap = _meld(heap, heaps[child], prices, links)
+        extra_leaves[node] = first_child[node + 1] - first_child[node] - 1
+        while heap >= 0 and prices[heap] >= savings[node] / extra_leaves[node]:
+            savings[node] += savings[heap]
+            extra_leaves[node] += extra_leaves[heap]
+            heap = _meld(links[heap, 0], links[heap, 1], prices, links)
+        prices[node] = savings[node] / extra_leaves[node]
+        heaps[node] = _meld(heap, node, prices, links)
+    return prices
