@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
-from algorithms.dataset import Dataset, Rows
+from algorithms.dataset import Dataset, Rows, make_dataset
 from algorithms.dataset.folds import deal
 from algorithms.growth import Presorted, grow, presort
 from algorithms.pruning.cost_complexity import (
@@ -18,8 +19,9 @@ from algorithms.pruning.cost_complexity import (
 from algorithms.pruning.outcome import Pruned, merge_agreeing
 from algorithms.pruning.pessimistic import collapse, prune_pessimistic
 from algorithms.pruning.reduced_error import prune_reduced_error
+from algorithms.runtime.jit import compiling_ahead
 from algorithms.runtime.progress import Progress, silent
-from algorithms.tree import Settings, Tree
+from algorithms.tree import PRESETS, Settings, Tree, routing
 
 FEWEST_ROWS_TO_VALIDATE = 100
 
@@ -57,6 +59,10 @@ class Fit:
     @property
     def is_edited(self) -> bool:
         return bool(self.tree.by_hand.any())
+
+    def grow_again(self, rows: Rows, progress: Progress) -> Tree:
+        """The unpruned tree that the same learner grows on other rows."""
+        return grow(self.presorted, rows, self.settings, progress)
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -100,7 +106,7 @@ def learn_on(
     fit = Fit(presorted, rows, set_aside, grown, Pruned.untouched(grown))
     if on_grown is not None:
         on_grown(fit)
-    return prune(fit, lambda some, watch: grow(presorted, some, settings, watch), progress)
+    return prune(fit, progress)
 
 
 def share_out(dataset: Dataset, rows: Rows, settings: Settings) -> tuple[Rows, Rows]:
@@ -111,8 +117,8 @@ def share_out(dataset: Dataset, rows: Rows, settings: Settings) -> tuple[Rows, R
     return rows.where(~is_aside), rows.where(is_aside)
 
 
-def prune(fit: Fit, grower: Callable[[Rows, Progress], Tree], progress: Progress) -> Fit:
-    """Prune `fit.grown` as its settings say. `grower` grows its like on other rows."""
+def prune(fit: Fit, progress: Progress) -> Fit:
+    """Prune `fit.grown` as its settings say."""
     grown, settings, dataset = fit.grown, fit.settings, fit.dataset
     if settings.pruning == "reduced_error":
         return replace(fit, pruned=prune_reduced_error(grown, dataset, fit.set_aside))
@@ -127,8 +133,19 @@ def prune(fit: Fit, grower: Callable[[Rows, Progress], Tree], progress: Progress
     if grown.weight[0] < FEWEST_ROWS_TO_VALIDATE or len(fit.rows.indices) < 2:
         return replace(fit, pruned=merge_agreeing(grown))
     sequence, deals = Sequence.of(grown), default_folds(dataset, fit.rows, settings.seed)
-    validation = cross_validate(sequence, dataset, fit.rows, deals, grower, progress)
-    step = validation.best_step(settings.size_rule)
-    last = step == len(sequence.prices) - 1
-    price = (sequence.prices if last else sequence.typical_prices)[step]
-    return replace(fit, pruned=sequence.prune(float(price)), validation=validation)
+    validation = cross_validate(sequence, dataset, fit.rows, deals, fit.grow_again, progress)
+    price = sequence.price_of(validation.best_step(settings.size_rule))
+    return replace(fit, pruned=sequence.prune(price), validation=validation)
+
+
+def warm_up() -> None:
+    """Compile the loops before anyone needs them, the default learner's first."""
+    generator = np.random.default_rng(0)
+    table = pd.DataFrame({"x": generator.random(120), "c": generator.choice(list("abcd"), 120)})
+    table.loc[:5, "x"] = np.nan
+    dataset = make_dataset(table, generator.integers(3, size=120))
+    with compiling_ahead():
+        for algorithm in PRESETS:
+            tree = learn(dataset, Settings.of(algorithm)).tree
+            routing.predict(tree, dataset.cells)
+            routing.rows_at(tree, len(tree) - 1, dataset, dataset.rows)

@@ -24,7 +24,8 @@ class Prepared:
     table_rows: np.ndarray
     # Column name -> why it is not used.
     left_out: dict[str, str]
-    # The thresholds between the classes of a label that was cut into bands.
+    # The label as the table has it, and the thresholds between the classes if it was cut into bands.
+    label: Column
     label_cuts: tuple[float, ...]
     notices: tuple[str, ...]
 
@@ -68,7 +69,9 @@ def prepare(
     elif label_column.is_ordered:
         labels = labels.astype("category")
     features = frame.drop(columns=list({label, *left_out}))
-    return Prepared(make_dataset(features, labels), table_rows, left_out, cuts, tuple(notices))
+    return Prepared(
+        make_dataset(features, labels), table_rows, left_out, label_column, cuts, tuple(notices)
+    )
 
 
 def in_bands(values: np.ndarray, cuts: tuple[float, ...], column: Column) -> pd.Series:

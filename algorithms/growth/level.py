@@ -164,6 +164,12 @@ class Level:
         np.add.reduce(children.counts, axis=1, out=children.known)
         return applied
 
+    def best_tests(self, scores: Scores, columns: np.ndarray) -> Tests:
+        """The best test of each of these columns, at a level of one node."""
+        tests = np.stack([np.zeros_like(columns), columns, np.ones_like(columns)], axis=1)
+        widest = np.array([self._widths.argmax()])
+        return self._apply(tests, False, scores, self.new_children(widest))
+
     def impose(self, branches: np.ndarray, rows: Rows) -> None:
         """Take these rows' branches from a test that was not searched for."""
         self._branch_of[rows.indices] = branches

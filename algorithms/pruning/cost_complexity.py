@@ -49,6 +49,10 @@ class Sequence:
         """For each step, the geometric mean of the ends of its range of prices."""
         return np.append(np.sqrt(self.prices[:-1] * self.prices[1:]), 1e100)
 
+    def price_of(self, step: int) -> float:
+        """A price at which this step is the best subtree."""
+        return float(min(self.typical_prices[step], 2 * self.prices[-1]))
+
     def leaves(self, prices: np.ndarray) -> np.ndarray:
         return 1 + self._sum_over_splits(self.tree.n_children - 1.0, prices).astype(int)
 

@@ -7,8 +7,7 @@ import numpy as np
 from algorithms.errors import InputError
 from algorithms.tree.settings import Settings
 
-# Class weights, or expected costs, that differ by less than this are tied. Where the weights
-# add up to less than one row, it shrinks with them.
+# In C4.5, class weights or expected costs that differ by less than this are tied.
 TIE = 1e-6
 
 
@@ -40,11 +39,10 @@ class ClassRule:
             return weighted.sum(axis=-1, keepdims=True) - weighted
         return weighted @ self.costs
 
-    def cheapest(self, weighted: np.ndarray) -> np.ndarray:
+    def cheapest(self, weighted: np.ndarray, tie: np.ndarray | float = TIE) -> np.ndarray:
         """For each row, which answers tie for the least cost."""
         losses = self.losses(weighted)
-        scale = np.minimum(weighted.sum(axis=-1, keepdims=True), 1)
-        return losses <= losses.min(axis=-1, keepdims=True) + TIE * scale
+        return losses <= losses.min(axis=-1, keepdims=True) + tie
 
     def risks(self, counts: np.ndarray, answers: np.ndarray, power: int = 1) -> np.ndarray:
         """The cost of giving each row of class counts its answer, or the sum of a power of it."""

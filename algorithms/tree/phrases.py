@@ -38,6 +38,14 @@ def title(tree: Tree, split: Split, room: int | None = None) -> str:
     return f"{tree.columns[split.column].name} {question(tree, split, room)}".rstrip()
 
 
+def stand_in(tree: Tree, surrogate: Split, room: int | None = None) -> str:
+    """When a surrogate answers yes. Unlike a node's own test, that may be below its threshold."""
+    column = tree.columns[surrogate.column]
+    if column.is_ordered:
+        return f"{column.name} {'<≥'[surrogate.branches[0]]} {column.show(surrogate.keys[1])}"
+    return title(tree, surrogate, room)
+
+
 def answers(tree: Tree, split: Split) -> list[str]:
     """The text on each branch."""
     column = tree.columns[split.column]

@@ -15,7 +15,8 @@ from algorithms.dataset import Cells, Dataset, Rows, block_of
 from algorithms.runtime.threads import in_parallel
 from algorithms.tree import walk
 from algorithms.tree.settings import Missing
-from algorithms.tree.split import BLEND
+from algorithms.tree.split import BLEND, STAY, Split
+from algorithms.tree.surgery import stump
 from algorithms.tree.tree import Tree
 
 Result = TypeVar("Result")
@@ -89,18 +90,30 @@ def held_out_counts(tree: Tree, dataset: Dataset, rows: Rows) -> np.ndarray:
     return tree.sum_below(counts)
 
 
+def place(tree: Tree, split: Split, dataset: Dataset, rows: Rows) -> np.ndarray:
+    """The branch that one test gives each row, or STAY where it cannot."""
+    return stops(stump(tree, [split], STAY), dataset.cells, rows.indices) - 1
+
+
 def divide(tree: Tree, node: int, dataset: Dataset, rows: Rows) -> list[Rows]:
     """The training rows of each branch of a node, given the node's own."""
-    columns = np.unique(tree.splits.column[tree.first_split[node] : tree.first_split[node + 1]])
+    alone = stump(tree, [tree.split(node), *tree.surrogates(node)], tree.fallback[node])
     bounds, below, weights = walk.divide(
         np.arange(len(rows.indices)),
         rows.weights,
-        block_of(dataset.cells, columns.tolist(), rows.indices),
-        routes_of(tree, columns.tolist()),
-        int(node),
+        block_of(dataset.cells, alone.used_columns, rows.indices),
+        routes_of(alone, alone.used_columns),
+        0,
         votes(tree),
     )
     return [Rows(rows.indices[below[a:b]], weights[a:b]) for a, b in pairwise(bounds.tolist())]
+
+
+def rows_at(tree: Tree, node: int, dataset: Dataset, rows: Rows) -> Rows:
+    """The training rows that reach a node, given the root's."""
+    for above, below in pairwise(tree.path(node)):
+        rows = divide(tree, above, dataset, rows)[tree.branch(below)]
+    return rows
 
 
 def votes(tree: Tree) -> bool:

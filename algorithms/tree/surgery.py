@@ -1,14 +1,15 @@
 """New trees from old: cutting, raising and grafting."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from algorithms.columns import Column
 from algorithms.dataset.folds import alphabetical_ranks
-from algorithms.tree.classes import ClassRule
+from algorithms.tree.classes import TIE, ClassRule
 from algorithms.tree.settings import Missing, Settings
-from algorithms.tree.split import STAY, Splits, offsets, ranges
+from algorithms.tree.split import STAY, Split, Splits, offsets, ranges
 from algorithms.tree.tree import Mark, Tree
 
 _BY_NODE = ("n_children", "n_splits", "fallback", "counts", "answer", "mark")
@@ -37,6 +38,17 @@ def graft(tree: Tree, node: int, subtree: Tree) -> Tree:
     return answered(_gather(both, first_child, np.zeros(len(both), bool), Mark.PRUNED, places)[0])
 
 
+def stump(like: Tree, splits: Sequence[Split], fallback: int) -> Tree:
+    """One node with these splits, or none, over leaves that hold no rows yet."""
+    width = splits[0].n_branches if splits else 0
+    n_children, n_splits, answer = np.zeros((3, width + 1), np.int64)
+    fallbacks, marks = np.full(width + 1, STAY), np.zeros(width + 1, np.int8)
+    n_children[0], n_splits[0], fallbacks[0] = width, len(splits), fallback
+    counts = np.zeros((width + 1, len(like.label.categories)))
+    by_node = zip(_BY_NODE, (n_children, n_splits, fallbacks, counts, answer, marks), strict=True)
+    return replace(like, splits=Splits.pack(splits), **dict(by_node))
+
+
 def answered(tree: Tree) -> Tree:
     """Give every node the class that its counts now call for."""
     answer = answers_for(tree.counts, tree.n_children, tree.label, tree.settings, tree.class_rule)
@@ -47,7 +59,9 @@ def answers_for(
     counts: np.ndarray, n_children: np.ndarray, label: Column, settings: Settings, rule: ClassRule
 ) -> np.ndarray:
     """A tie goes to the parent's class, then alphabetically; in C4.5 and CART, to the first class."""
-    cheapest = rule.cheapest(counts * rule.weights)
+    weighted = counts * rule.weights
+    tie = TIE if settings.preset.quinlan else 1e-12 * weighted.sum(axis=1, keepdims=True)
+    cheapest = rule.cheapest(weighted, tie)
     answer = cheapest.argmax(axis=1)
     tied = np.flatnonzero(cheapest.sum(axis=1) > 1)
     if settings.preset.missing in (Missing.SHARE, Missing.SURROGATES):

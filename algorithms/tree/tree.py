@@ -29,6 +29,8 @@ class Mark(IntEnum):
     HAND_LEAF = 10
     # A branch of a test made by hand, not grown any further yet.
     HAND_BRANCH = 11
+    # The learner's own test, at a node that it was asked to grow by one step.
+    HAND_STEP = 12
 
 
 @dataclass(frozen=True, eq=False)

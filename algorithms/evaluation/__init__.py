@@ -1,0 +1,29 @@
+"""How good a tree is, and how it differs from another."""
+
+from algorithms.evaluation.comparing import Comparison, Verdict, compare, verdict
+from algorithms.evaluation.grading import Grade, grade, grade_on_table
+from algorithms.evaluation.shape import (
+    Shape,
+    importances,
+    shape,
+    training_error,
+    unavoidable_errors,
+)
+from algorithms.evaluation.sizes import SizeCurve, size_curve
+
+__all__ = [
+    "Comparison",
+    "Grade",
+    "Shape",
+    "SizeCurve",
+    "Verdict",
+    "compare",
+    "grade",
+    "grade_on_table",
+    "importances",
+    "shape",
+    "size_curve",
+    "training_error",
+    "unavoidable_errors",
+    "verdict",
+]

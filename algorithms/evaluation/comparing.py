@@ -1,0 +1,104 @@
+"""Two trees on one dataset: where they part, and whether one is really better."""
+
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.dataset import Dataset, Rows
+from algorithms.evaluation.grading import Grade
+from algorithms.learning import Fit
+from algorithms.tree import Tree, routing
+
+SIGNIFICANCE = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """Each pair holds the first tree's item, then the second's."""
+
+    # The highest node at which the trees part, or None if they are the same.
+    first_parting: tuple[int, int] | None
+    # By node: whether the trees part here, and whether it lies at or below such a node.
+    parts: tuple[np.ndarray, np.ndarray]
+    differs: tuple[np.ndarray, np.ndarray]
+    # The dataset's rows that get different classes, and those classes.
+    changed_rows: np.ndarray
+    answers: tuple[np.ndarray, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """McNemar's exact test, on the graded rows that just one of two trees gets right."""
+
+    only_first_right: int
+    only_second_right: int
+    p_value: float
+
+    @property
+    def is_more_than_noise(self) -> bool:
+        return self.p_value < SIGNIFICANCE
+
+
+def compare(first: Fit, second: Fit) -> Comparison:
+    dataset, one, other = first.dataset, first.tree, second.tree
+    parts, partings = (np.zeros(len(one), bool), np.zeros(len(other), bool)), []
+    waiting = deque([(0, 0, dataset.rows)])
+    while waiting:
+        here, there, rows = waiting.popleft()
+        if one.is_leaf[here] or other.is_leaf[there]:
+            if (
+                one.is_leaf[here]
+                and other.is_leaf[there]
+                and one.answer[here] == other.answer[there]
+            ):
+                continue
+        elif (pairs := _matching_branches(one, here, other, there, dataset, rows)) is not None:
+            waiting += pairs
+            continue
+        parts[0][here] = parts[1][there] = True
+        partings.append((here, there))
+    answers = routing.predict(one, dataset.cells), routing.predict(other, dataset.cells)
+    changed = np.flatnonzero(answers[0] != answers[1])
+    return Comparison(
+        partings[0] if partings else None,
+        parts,
+        (~one.least_above(~parts[0]), ~other.least_above(~parts[1])),
+        changed,
+        (answers[0][changed], answers[1][changed]),
+    )
+
+
+def verdict(first: Grade, second: Grade) -> Verdict:
+    """Both grades must come from the same rows, as those of `grade` on one dataset do."""
+    from scipy.stats import binomtest
+
+    right = first.answers == first.truth, second.answers == second.truth
+    wins, losses = int((right[0] & ~right[1]).sum()), int((right[1] & ~right[0]).sum())
+    return Verdict(
+        wins, losses, float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
+    )
+
+
+def _matching_branches(
+    one: Tree, here: int, other: Tree, there: int, dataset: Dataset, rows: Rows
+) -> list[tuple[int, int, Rows]] | None:
+    """Two tests are the same if they divide the rows alike on one column, however they are worded."""
+    splits = one.split(here), other.split(there)
+    if splits[0].column != splits[1].column:
+        return None
+    ours, theirs = (
+        routing.place(one, splits[0], dataset, rows),
+        routing.place(other, splits[1], dataset, rows),
+    )
+    placed, width = (ours >= 0) & (theirs >= 0), splits[1].n_branches
+    our_branches, their_branches = np.divmod(np.unique((ours * width + theirs)[placed]), width)
+    if not len(our_branches) == len(set(our_branches)) == len(set(their_branches)):
+        return None
+    below = routing.divide(one, here, dataset, rows)
+    if splits[0] == splits[1]:
+        our_branches = their_branches = np.arange(width)
+    return [
+        (one.children(here)[a], other.children(there)[b], below[a])
+        for a, b in zip(our_branches, their_branches, strict=True)
+    ]

@@ -1,0 +1,166 @@
+"""A tree's real error, from rows that neither grew nor pruned the tree that they grade."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from algorithms.dataset import Cells, Prepared, encode_like
+from algorithms.dataset.encoding import encode_column
+from algorithms.dataset.folds import deal
+from algorithms.dataset.preparing import in_bands
+from algorithms.editing import replay
+from algorithms.errors import InputError
+from algorithms.learning import Fit, learn_on
+from algorithms.runtime.progress import Progress, holding, silent
+from algorithms.table import ReadOptions, Table, load_table
+from algorithms.tree import Tree, routing
+
+Method = Literal["cross_validation", "held_out"]
+MOST_ROWS_TO_CROSS_VALIDATE = 10_000
+# The same for every fit, so that two trees are graded on the same rows.
+_SEED = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Grade:
+    # "Cross-validated error", "Held-out error" or "Test error".
+    title: str
+    # How the figures were obtained, in a sentence or two.
+    method: str
+    # By graded row.
+    truth: np.ndarray
+    weights: np.ndarray
+    answers: np.ndarray
+    probabilities: np.ndarray
+    # The error of always guessing the training rows' majority.
+    baseline_error: float
+    costs: np.ndarray | None
+
+    @cached_property
+    def confusion(self) -> np.ndarray:
+        """Rows by true class, then by answer."""
+        size = self.probabilities.shape[1]
+        cell = self.truth.astype(np.int64) * size + self.answers
+        return np.bincount(cell, self.weights, size * size).reshape(size, size)
+
+    @property
+    def error(self) -> float:
+        return float(np.average(self.truth != self.answers, weights=self.weights))
+
+    @property
+    def standard_error(self) -> float:
+        return float(np.sqrt(self.error * (1 - self.error) / len(self.truth)))
+
+    @property
+    def mean_cost(self) -> float | None:
+        if self.costs is None:
+            return None
+        return float((self.confusion * self.costs).sum() / self.weights.sum())
+
+    @property
+    def precision(self) -> np.ndarray:
+        """By class; NaN for one that was never the answer."""
+        return _share(self.confusion.diagonal(), self.confusion.sum(axis=0))
+
+    @property
+    def recall(self) -> np.ndarray:
+        return _share(self.confusion.diagonal(), self.confusion.sum(axis=1))
+
+    def roc(self, positive: int) -> tuple[np.ndarray, np.ndarray, float] | None:
+        """False and true positive rates for one class against the rest, and the area under them."""
+        from sklearn.metrics import auc, roc_curve
+
+        is_positive = self.truth == positive
+        if is_positive.all() or not is_positive.any():
+            return None
+        scores = self.probabilities[:, positive]
+        false, true, _ = roc_curve(is_positive, scores, sample_weight=self.weights)
+        return false, true, float(auc(false, true))
+
+
+def grade(fit: Fit, progress: Progress = silent, method: Method | None = None) -> Grade:
+    """Learn again, pruning included, on part of the rows, and predict the others."""
+    dataset, rows = fit.dataset, fit.dataset.rows
+    if len(dataset) < 2:
+        raise InputError("One row is too few to estimate the error on new rows.")
+    is_large = len(dataset) > MOST_ROWS_TO_CROSS_VALIDATE
+    holds_out = is_large if method is None else method == "held_out"
+    n_folds = min(len(dataset), 5 if holds_out else 10)
+    fold_of_row = deal(dataset, rows, n_folds, _SEED)[0]
+    n_graded = 1 if holds_out else n_folds
+    answers, guesses = np.zeros((2, len(dataset)), np.int64)
+    probabilities = np.zeros((len(dataset), dataset.n_classes))
+    for fold in range(n_graded):
+        watch = progress if holds_out else holding(progress, "Grading", fold / n_folds)
+        training, graded = rows.where(fold_of_row != fold), np.flatnonzero(fold_of_row == fold)
+        tree = replay(fit.tree, learn_on(fit.presorted, training, fit.settings, watch), watch).tree
+        answers[graded] = routing.predict(tree, dataset.cells, graded)
+        probabilities[graded] = routing.predict_probabilities(tree, dataset.cells, graded)
+        guesses[graded] = tree.counts[0].argmax()
+
+    used = fold_of_row < n_graded
+    truth, weights = dataset.labels[used], dataset.weights[used]
+    if holds_out:
+        how = f"{len(truth):,} rows were held out, and predicted by a tree grown and pruned on the others."
+    else:
+        how = f"Each of {n_folds} folds was predicted by a tree grown and pruned on the other rows."
+    if fit.is_edited:
+        how += (
+            " Your edits and the tests above them were kept, and the rest learnt afresh. You made"
+            " them after seeing every row, so this may flatter the tree; a test file does not."
+        )
+    elif fit.settings.pruning == "cost_complexity" and fit.settings.leaf_price is not None:
+        how += " If you chose the size by looking at these rows' errors, this flatters it a little."
+    return Grade(
+        "Held-out error" if holds_out else "Cross-validated error",
+        how,
+        truth,
+        weights,
+        answers[used],
+        probabilities[used],
+        float(np.average(truth != guesses[used], weights=weights)),
+        fit.tree.class_rule.costs,
+    )
+
+
+def grade_on_table(
+    tree: Tree, prepared: Prepared, source: bytes, name: str, options: ReadOptions | None = None
+) -> Grade:
+    """Grade the tree itself on a labelled test file, read like the table that it was grown on."""
+    used = [tree.columns[index] for index in tree.used_columns]
+    table = load_table(source, options or ReadOptions(), name=name, like=[*used, prepared.label])
+    truth = _test_labels(table, tree, prepared)
+    rows = np.flatnonzero(~np.isnan(truth))
+    if not len(rows):
+        raise InputError(f"No row of {name} has one of the tree's classes in {tree.label.name!r}.")
+    by_column = dict(zip(tree.used_columns, encode_like(table.frame, used), strict=True))
+    cells: Cells = [by_column.get(index, truth) for index in range(len(tree.columns))]
+    how = f"This very tree predicted {len(rows):,} rows of {name}."
+    if len(rows) < len(truth):
+        how += f" Rows left out for having no label, or an unknown one: {len(truth) - len(rows):,}."
+    labels = truth[rows].astype(np.int64)
+    return Grade(
+        "Test error",
+        how,
+        labels,
+        np.ones(len(rows)),
+        routing.predict(tree, cells, rows),
+        routing.predict_probabilities(tree, cells, rows),
+        float(np.mean(labels != tree.counts[0].argmax())),
+        tree.class_rule.costs,
+    )
+
+
+def _test_labels(table: Table, tree: Tree, prepared: Prepared) -> np.ndarray:
+    labels = table.frame[prepared.label.name]
+    if prepared.label_cuts:
+        labels = in_bands(
+            encode_column(labels, prepared.label), prepared.label_cuts, prepared.label
+        )
+    return encode_column(labels, tree.label)
+
+
+def _share(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+    return part / np.where(whole > 0, whole, np.nan)

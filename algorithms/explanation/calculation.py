@@ -1,0 +1,74 @@
+"""The arithmetic of one test at one node, figure by figure."""
+
+from dataclasses import dataclass
+from math import log2
+
+import numpy as np
+
+from algorithms.explanation.inspection import Inspection
+from algorithms.tree import Split, phrases
+
+
+@dataclass(frozen=True, eq=False)
+class Calculation:
+    """gain = known_share · (before − after) − penalty, and ratio = gain / split_info."""
+
+    title: str
+    # The textbook's name for the node: ε, 1, 12 and so on.
+    position: str
+    # "entropy" or "Gini".
+    impurity_name: str
+    classes: tuple[str, ...]
+    branches: tuple[str, ...]
+    # N(k/p) at the node, by class.
+    node_counts: np.ndarray
+    # What the formulas use, by branch and class: row counts, times `tilt` under priors or costs.
+    table: np.ndarray
+    tilt: np.ndarray
+    # The branch that rows with a missing cell are counted in, or -1; and those left out, by class.
+    missing_side: int
+    left_out: np.ndarray
+    # The impurity of the rows in the table, of each branch, and the weighted sum of those.
+    before: float
+    branch_impurities: np.ndarray
+    after: float
+    known_share: float
+    # C4.5's log2(thresholds) / N(p), for the column's best threshold only.
+    thresholds: int
+    penalty: float
+    gain: float
+    # The entropy of the branches' sizes, with the rows left out as one more branch.
+    split_info: float
+    ratio: float
+
+
+def calculation(node: Inspection, split: Split) -> Calculation:
+    """For the node's own test, a candidate's, or the one under the cursor."""
+    tree, scored, best = node.tree, node.score(split), node.candidate(split.column)
+    thresholds, weight = 1, tree.weight[node.node]
+    if tree.strict and split == best.split and tree.columns[split.column].is_ordered:
+        thresholds = round(2 ** ((scored.gain[0] - best.gain) * weight))
+    penalty = log2(thresholds) / weight
+    gain, split_info = float(scored.gain[0] - penalty), float(scored.split_info[0])
+    left_out = node.counts - scored.tables[0].sum(axis=0)
+    return Calculation(
+        phrases.title(tree, split),
+        phrases.position(tree, node.node),
+        node.impurity_name,
+        tuple(map(str, tree.label.categories)),
+        tuple(phrases.answers(tree, split)),
+        node.counts,
+        scored.tables[0] * node.tilt,
+        node.tilt,
+        int(scored.missing_side[0]),
+        np.where(left_out > 1e-9 * weight, left_out, 0) * node.tilt,
+        float(scored.before[0]),
+        scored.branch_impurities[0],
+        float(scored.after[0]),
+        float(scored.known_share[0]),
+        thresholds,
+        float(penalty),
+        gain,
+        split_info,
+        gain / split_info if split_info else 0.0,
+    )

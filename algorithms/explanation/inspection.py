@@ -1,0 +1,123 @@
+"""One node under the glass: its rows, and every column's best test on them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from algorithms.dataset import Dataset, Rows
+from algorithms.growth.level import tilt_of
+from algorithms.growth.node_search import NodeSearch
+from algorithms.growth.operators import AVERAGE_ALLOWANCE
+from algorithms.growth.scoring import Scored, score, score_split
+from algorithms.learning import Fit
+from algorithms.tree import Missing, Split, Tree, routing
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A column's best test. C4.5's gain is the one that it used, after its threshold penalty."""
+
+    column: int
+    # None, with a gain of 0, if the learner has no usable test on this column.
+    split: Split | None
+    gain: float
+    ratio: float
+    # C4.5 passes over a test whose gain is below the average.
+    below_average: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Inspection:
+    fit: Fit
+    tree: Tree
+    node: int
+    rows: Rows
+    # None at an empty branch.
+    search: NodeSearch | None
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.fit.dataset
+
+    @property
+    def counts(self) -> np.ndarray:
+        return self.tree.counts[self.node]
+
+    @property
+    def split(self) -> Split | None:
+        return None if self.tree.is_leaf[self.node] else self.tree.split(self.node)
+
+    @property
+    def impurity_name(self) -> str:
+        return "Gini" if self.tree.settings.criterion == "gini" else "entropy"
+
+    @property
+    def tilt(self) -> np.ndarray:
+        """What a row of each class weighs in the scores. All 1, unless costs or priors are set."""
+        return tilt_of(self.tree.settings, self.tree.class_rule)
+
+    @cached_property
+    def impurity(self) -> float:
+        if self.search is None:
+            return 0.0
+        return float(score(self.tree, self.counts[None, None], 0 * self.counts).before[0])
+
+    @cached_property
+    def candidates(self) -> list[Candidate]:
+        """Every column, by falling gain; in a tie, the learner's choice and then the leftmost."""
+        search = self.search
+        if search is None:
+            return []
+        found = [Candidate(column, None, 0.0, 0.0) for column in range(len(self.tree.columns))]
+        least = search.average_gain - AVERAGE_ALLOWANCE
+        for split in search.best_splits(search.usable):
+            gain = float(search.scores.gain[split.column, 0])
+            split_info = float(search.scores.split_info[split.column, 0])
+            ratio = gain / split_info if split_info > 0 else 0.0
+            found[split.column] = Candidate(split.column, split, gain, ratio, gain < least)
+        return sorted(
+            found, key=lambda c: (c.split is None, -round(c.gain, 10), c.column != search.winner)
+        )
+
+    @cached_property
+    def choice(self) -> Candidate | None:
+        """The test that the learner picks on these rows, whatever the node's own is."""
+        winner = self.search.winner if self.search else -1
+        if (
+            self.split
+            and self.tree.settings.criterion == "random"
+            and not self.tree.by_hand[self.node]
+        ):
+            winner = self.split.column
+        return self.candidate(winner) if winner >= 0 else None
+
+    @cached_property
+    def scored(self) -> Scored | None:
+        """The score of the node's own test."""
+        return None if self.split is None else self.score(self.split)
+
+    def candidate(self, column: int) -> Candidate:
+        return next(candidate for candidate in self.candidates if candidate.column == column)
+
+    def score(self, split: Split) -> Scored:
+        """Any test, on this node's rows."""
+        side = None
+        if self.tree.settings.preset.missing == Missing.BEST_SIDE and self.search:
+            if split == self.split:
+                side = int(self.tree.fallback[self.node])
+            elif split == self.candidate(split.column).split:
+                side = max(int(self.search.scores.missing_side[split.column, 0]), 0)
+        return score_split(self.tree, split, self.dataset, self.rows, side)
+
+    def gain_given_up(self, split: Split) -> float:
+        """How much less a test gains than the learner's choice. Negative if it gains more."""
+        best = self.score(self.choice.split).gain[0] if self.choice and self.choice.split else 0.0
+        return float(best - self.score(split).gain[0])
+
+
+def inspect(fit: Fit, tree: Tree, node: int) -> Inspection:
+    """`tree` is `fit.tree` or `fit.grown`."""
+    rows = routing.rows_at(tree, node, fit.dataset, fit.rows)
+    search = NodeSearch(fit.presorted, tree, rows, fit.rows) if len(rows.indices) else None
+    return Inspection(fit, tree, int(node), rows, search)

@@ -1,0 +1,55 @@
+"""Would the learner choose this split again, on another sample like this one?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.dataset import Rows
+from algorithms.explanation.inspection import Inspection
+from algorithms.growth.node_search import NodeSearch
+from algorithms.runtime.progress import Progress, silent
+from algorithms.runtime.threads import in_parallel
+from algorithms.tree import Split
+
+_CELLS_TO_SPEND = 45_000_000
+
+
+@dataclass(frozen=True)
+class Stability:
+    resamples: int
+    # The winning test of each resample, by column, the commonest first. The rest gave no test.
+    wins: dict[int, list[Split]]
+
+    def thresholds(self, column: int) -> np.ndarray:
+        """Where an ordered column was cut when it won."""
+        return np.array(
+            [split.keys[1] for split in self.wins.get(column, []) if len(split.keys) == 2]
+        )
+
+
+def stability(node: Inspection, progress: Progress = silent) -> Stability:
+    """Draw as many rows as the node has, with replacement, and search again: 20 to 200 times."""
+    if node.search is None:
+        return Stability(0, {})
+    rows, presorted = node.rows, node.search.presorted
+    count = len(rows.indices)
+    resamples = int(np.clip(_CELLS_TO_SPEND // presorted.words.size, 20, 200)) // 10 * 10
+
+    def winner(resample: int) -> list[Split]:
+        progress("Resampling", resample / resamples)
+        draws = np.random.default_rng([node.tree.settings.seed, resample]).integers(
+            count, size=count
+        )
+        times = np.bincount(draws, minlength=count)
+        sample = Rows(rows.indices, rows.weights * times).where(times > 0)
+        search = NodeSearch(presorted, node.tree, sample, node.fit.rows)
+        is_mixed = np.count_nonzero(search.level.nodes.counts) > 1
+        return (
+            search.best_splits(np.array([search.winner])) if search.winner >= 0 and is_mixed else []
+        )
+
+    wins: dict[int, list[Split]] = {}
+    for found in in_parallel(winner, range(resamples), presorted.words.size):
+        for split in found:
+            wins.setdefault(split.column, []).append(split)
+    return Stability(resamples, dict(sorted(wins.items(), key=lambda item: -len(item[1]))))

@@ -1,0 +1,215 @@
+"""A node's reasons, in plain sentences and in its own learner's terms."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.explanation.inspection import Candidate, Inspection
+from algorithms.growth.search import MOST_CATEGORIES_TRIED_IN_FULL
+from algorithms.learning import Fit
+from algorithms.pruning.pessimistic import ALLOWANCE
+from algorithms.tree import Mark, Missing, Split, phrases, routing
+from algorithms.tree.phrases import amount, listed
+
+_ROOM = 40
+
+
+@dataclass(frozen=True)
+class Story:
+    headline: str
+    # One sentence on why this test won, or why growth stopped.
+    reason: str
+    # Ties, missing cells, surrogates and the like.
+    notes: tuple[str, ...]
+
+
+def story(node: Inspection) -> Story:
+    tree, split = node.tree, node.split
+    if split is None:
+        answer = tree.label.categories[tree.answer[node.node]]
+        return Story(f"Why a leaf, {answer}?", _why_leaf(node), tuple(_class_notes(node)))
+    title = phrases.title(tree, split, _ROOM)
+    notes = [*_ties(node), *_search_notes(node, split), *_missing_notes(node, split)]
+    if tree.mark[node.node] == Mark.HAND_SPLIT:
+        return Story(f"Your test: {title}", _against_the_learner(node, split), tuple(notes))
+    return Story(f"Why {title}?", _why_split(node, split), tuple(notes))
+
+
+def pruning_story(fit: Fit, grown_node: int) -> str:
+    """What the pruner weighed at a node of the grown tree that it cut or replaced."""
+    pruned = fit.pruned
+    as_leaf, as_subtree, as_branch, leaves = (
+        pruned.weighed[grown_node] if len(pruned.weighed) else np.full(4, np.nan)
+    )
+    rule = fit.tree.class_rule
+    unit = "errors" if rule.costs is None and (rule.weights == 1).all() else "cost"
+    if np.isnan(as_leaf):
+        if pruned.method == "none":
+            return "Pruning cut the tests below: they did not earn their place."
+        if fit.settings.preset.quinlan:
+            return "Collapsed: the tests below make no fewer training errors than this one leaf."
+        return "Merged: every leaf below gave the same class."
+    subtree = f"{amount(as_subtree)} with the {amount(leaves)} leaves below"
+    if pruned.method == "reduced_error":
+        return f"Pruned. On the rows set aside, {unit}: {amount(as_leaf)} as a leaf, {subtree}."
+    if pruned.method == "cost_complexity":
+        saved = (as_leaf - as_subtree) / max(leaves - 1, 1)
+        return (
+            f"Pruned. Training {unit}: {amount(as_leaf)} as a leaf, {subtree}. Each extra leaf "
+            f"saves {amount(saved)}, and its price is {amount(pruned.price)}."
+        )
+    raised = "" if np.isnan(as_branch) else f", {amount(as_branch)} with its largest branch raised"
+    verdict = "Pruned" if grown_node in pruned.origin else "Replaced by its largest branch"
+    return (
+        f"{verdict}. Pessimistic estimate of errors: {amount(as_leaf)} as a leaf, {subtree}{raised}."
+        f" The simpler tree wins unless it is {ALLOWANCE} worse."
+    )
+
+
+def _why_split(node: Inspection, split: Split) -> str:
+    tree, choice, scored = node.tree, node.choice, node.scored
+    assert scored is not None
+    rows, criterion = amount(tree.weight[node.node]), tree.settings.criterion
+    unit = "" if criterion == "gini" else " bits"
+    lowers = (
+        f"lowers {node.impurity_name} from {scored.before[0]:.3f} to {scored.after[0]:.3f}{unit}"
+    )
+    among = f"these {rows} rows" if scored.known_share[0] > 1 - 1e-9 else "the rows with a value"
+    if choice is None or choice.split != split:
+        if node.fit.is_edited or not len(node.fit.pruned.weighed):
+            return f"It was kept from the earlier tree. Among {among} it {lowers}."
+        return f"Pruning raised it from lower in the tree. Among {among} it {lowers}."
+    if criterion == "random":
+        return f"The column was drawn at random. Among {among}, its best test {lowers}."
+    if criterion == "gain_ratio":
+        field = "of the tests with at least average gain" if tree.strict else "of any test"
+        return f"Among {among} it has the best gain ratio {field}: {choice.ratio:.4f}."
+    if choice.gain < 1e-10:
+        return f"No test lowers {node.impurity_name} here, but the rows differ, so the next may."
+    return f"Among {among} it {lowers}, the most of any test."
+
+
+def _against_the_learner(node: Inspection, split: Split) -> str:
+    gains, choice = f"It gains {node.score(split).gain[0]:.4f}", node.choice
+    if choice is None or choice.split is None:
+        return f"{gains}. The learner would make this node a leaf."
+    lost, theirs = node.gain_given_up(split), phrases.title(node.tree, choice.split, _ROOM)
+    if abs(lost) < 1e-10:
+        return f"{gains}, as much as the learner's choice, {theirs}."
+    return f"{gains}: {abs(lost):.4f} {'less' if lost > 0 else 'more'} than the learner's choice, {theirs}."
+
+
+def _why_leaf(node: Inspection) -> str:
+    tree, fit, settings = node.tree, node.fit, node.tree.settings
+    mark, weight = Mark(tree.mark[node.node]), tree.weight[node.node]
+    if mark == Mark.PRUNED:
+        return pruning_story(fit, int(fit.origin[node.node]))
+    if mark == Mark.LOW_GAIN and settings.min_gain:
+        return f"No test reaches the least gain, {settings.min_gain:g}."
+    if mark == Mark.NO_TEST and (settings.min_samples_leaf > 1 or settings.preset.quinlan):
+        worth = ", and gains more than its threshold penalty" * settings.preset.quinlan
+        return f"No test leaves {settings.min_samples_leaf} or more rows in two branches{worth}."
+    least_rows = max(settings.min_samples_split, 2 * settings.min_samples_leaf)
+    return {
+        Mark.PURE: "Its one row has this class."
+        if weight == 1
+        else f"All its {amount(weight)} rows have this class.",
+        Mark.EMPTY: "No row came this way, so it takes its parent's class.",
+        Mark.MAX_DEPTH: f"It is at the greatest depth allowed, {settings.max_depth}.",
+        Mark.FEW_ROWS: f"It had too few rows to be split: that takes {least_rows}.",
+        Mark.FEW_ERRORS: f"It makes {amount(weight - node.counts.max())} errors, and {amount(settings.max_errors)} are allowed.",
+        Mark.NO_TEST: "Its rows have different labels, but no column is left that tells them apart.",
+        Mark.LOW_GAIN: f"No single test gains anything, and {settings.preset.title} stops at zero gain.",
+        Mark.HAND_LEAF: "You made it a leaf.",
+        Mark.HAND_BRANCH: "It has not been grown yet: split it yourself, or let the learner.",
+    }[mark]
+
+
+def _class_notes(node: Inspection) -> list[str]:
+    tree, counts = node.tree, node.counts
+    answer, classes = tree.answer[node.node], tree.label.categories
+    if counts[answer] < counts.max() - 1e-6:
+        return [
+            f"{classes[counts.argmax()]} is the majority, but {classes[answer]} is the cheapest answer."
+        ]
+    if counts.any() and (counts > counts.max() - 1e-6).sum() > 1 and tree.class_rule.costs is None:
+        inherits = node.node and answer == tree.answer[tree.parent[node.node]]
+        return [
+            f"The classes tie, so it takes {'the class of its parent' if inherits else 'the first'}."
+        ]
+    return []
+
+
+def _ties(node: Inspection) -> list[str]:
+    choice, criterion = node.choice, node.tree.settings.criterion
+    if choice is None or choice.split != node.split or criterion == "random":
+        return []
+
+    def merit(candidate: Candidate) -> float:
+        return candidate.ratio if criterion == "gain_ratio" else candidate.gain
+
+    tied = [
+        node.tree.columns[other.column].name
+        for other in node.candidates
+        if other.split and other is not choice and not other.below_average
+        if abs(merit(other) - merit(choice)) < 1e-10
+    ]
+    return [f"It ties with {listed(tied, 'and', 4)}: the leftmost column wins."] if tied else []
+
+
+def _search_notes(node: Inspection, split: Split) -> list[str]:
+    tree, choice, highest, notes = node.tree, node.choice, node.candidates[0], []
+    names = [column.name for column in tree.columns]
+    if choice and node.search and tree.settings.criterion == "gain_ratio":
+        if highest.gain > choice.gain + 1e-10:
+            notes.append(
+                f"{names[highest.column]} gains more ({highest.gain:.4f} against {choice.gain:.4f}), "
+                f"but divides the rows more finely, so its ratio is only {highest.ratio:.4f}."
+            )
+        best_ratio = max(node.candidates, key=lambda candidate: candidate.ratio)
+        if best_ratio.below_average:
+            notes.append(
+                f"{names[best_ratio.column]} has a higher ratio ({best_ratio.ratio:.4f}), but its gain "
+                f"({best_ratio.gain:.4f}) is below the average ({node.search.average_gain:.4f})."
+            )
+    is_ordered = tree.columns[split.column].is_ordered
+    if choice and choice.split == split and is_ordered and tree.strict and node.scored:
+        penalty = node.scored.gain[0] - choice.gain
+        if penalty > 1e-9:
+            notes.append(
+                f"C4.5 takes {penalty:.4f} off its gain for having had many thresholds to try."
+            )
+    is_subset = not is_ordered and not tree.settings.preset.multiway and not tree.by_hand[node.node]
+    if (
+        is_subset
+        and len(split.keys) > MOST_CATEGORIES_TRIED_IN_FULL
+        and (node.counts > 0).sum() > 2
+    ):
+        notes.append(
+            f"{len(split.keys):,} categories have too many subsets to try, so they were put in order "
+            "along the first principal component of their class shares. A better subset may exist."
+        )
+    if (node.tilt != 1).any():
+        notes.append("Rows are weighted by the priors and costs of their class in these scores.")
+    return notes
+
+
+def _missing_notes(node: Inspection, split: Split) -> list[str]:
+    tree, rows = node.tree, node.rows
+    own = routing.place(tree, split, node.dataset, rows)
+    missing = rows.weights[own < 0].sum()
+    route = phrases.missing_route(tree, node.node)
+    if split.asks_if_missing:
+        return []
+    why = {
+        Missing.BEST_SIDE: ", where they score best" if missing else ", the larger side",
+        Missing.LARGEST_BRANCH: ", the largest branch",
+    }.get(tree.settings.preset.missing, "")
+    notes = [f"Missing values ({amount(missing) if missing else 'none'} here) go {route}{why}."]
+    surrogates = []
+    for surrogate in tree.surrogates(node.node):
+        agreement = np.mean((routing.place(tree, surrogate, node.dataset, rows) == own)[own >= 0])
+        surrogates.append(f"{phrases.stand_in(tree, surrogate, _ROOM)} ({agreement:.1%} agree)")
+    if surrogates:
+        notes.append(f"Surrogates for “yes”, in order: {'; '.join(surrogates)}.")
+    return notes

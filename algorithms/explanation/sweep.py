@@ -1,0 +1,220 @@
+"""Every two-way cut of one column at one node: what the four charts draw."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from algorithms.columns import Column
+from algorithms.dataset.bands import midpoints
+from algorithms.explanation.inspection import Inspection
+from algorithms.growth import search
+from algorithms.growth.level import rules_of
+from algorithms.growth.presort import ENTRY_MASK
+from algorithms.growth.scoring import Scored, impurities, score
+from algorithms.growth.thresholds import lowered
+from algorithms.tree import Split, phrases
+
+_MOST_BARS = 80
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Some of a sweep's candidates. In `scored`, branch 0 is yes and branch 1 is no."""
+
+    candidates: np.ndarray
+    x: np.ndarray
+    # Each test in words, such as "age ≥ 27.5".
+    titles: list[str]
+    scored: Scored
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """Candidate i cuts between `levels[i]` and `levels[i + 1]`, and yes is what lies above it.
+
+    The levels are the distinct values at the node, rising, or its categories in the order tried.
+    """
+
+    node: Inspection
+    column_index: int
+    levels: np.ndarray
+    # The rows with a value, level after level, and where each level starts.
+    labels: np.ndarray
+    weights: np.ndarray
+    starts: np.ndarray
+    # Class weights of the rows with no value.
+    missing: np.ndarray
+
+    @property
+    def column(self) -> Column:
+        return self.node.tree.columns[self.column_index]
+
+    @property
+    def n_candidates(self) -> int:
+        return max(len(self.levels) - 1, 0)
+
+    @cached_property
+    def by_rank(self) -> bool:
+        """The axis spaces the levels evenly: for categories, and for numbers with a long tail."""
+        if not self.column.is_ordered or len(self.levels) < 2:
+            return True
+        low, high = self.levels[[len(self.levels) // 20, -1 - len(self.levels) // 20]] / 2
+        return bool(high - low < 0.3 * (self.levels[-1] / 2 - self.levels[0] / 2))
+
+    @cached_property
+    def best(self) -> int | None:
+        """The candidate that is the column's best test; None if that is not one of these cuts."""
+        return self.candidate_of(self.node.candidate(self.column_index).split)
+
+    def candidate_of(self, split: Split | None) -> int | None:
+        """The candidate that divides the rows as this test does."""
+        if split is None or split.column != self.column_index or split.asks_if_missing:
+            return None
+        if not phrases.is_yes_no(self.node.tree, split):
+            return None
+        if self.column.is_ordered:
+            below = np.searchsorted(
+                self.levels, split.keys[1], "right" if self.node.tree.strict else "left"
+            )
+        else:
+            is_yes = np.isin(self.levels, split.codes(0))
+            below = (~is_yes).sum() if is_yes[(~is_yes).sum() :].all() else 0
+        return int(below) - 1 if 0 < below < len(self.levels) else None
+
+    def splits(self, candidates: np.ndarray) -> list[Split]:
+        if self.column.is_ordered:
+            return [Split.at(self.column_index, cut) for cut in self._thresholds(candidates)]
+        codes = self.levels.astype(int).tolist()
+        return [Split.among(self.column_index, codes[i + 1 :], codes[: i + 1]) for i in candidates]
+
+    def overview(self, most: int = 400) -> Points:
+        """All the candidates, or about `most` spread along the axis, always with the best."""
+        count = self.n_candidates
+        chosen = np.arange(count)
+        if count > most:
+            chosen = np.linspace(0, count - 1, most if self.by_rank else most // 4).astype(int)
+            if not self.by_rank:
+                along = np.linspace(self.levels[0], self.levels[-1], 3 * most // 4)
+                chosen = np.append(chosen, np.searchsorted(self.levels, along).clip(1, count) - 1)
+        marked = [i for i in (self.best, self.candidate_of(self.node.split)) if i is not None]
+        return self.points(np.unique(np.append(chosen, marked)).astype(int))
+
+    def around(self, candidate: int, reach: int = 30) -> Points:
+        return self.points(
+            np.arange(max(candidate - reach, 0), min(candidate + reach + 1, self.n_candidates))
+        )
+
+    def points(self, candidates: np.ndarray) -> Points:
+        """`candidates` must rise."""
+        tree, counts = self.node.tree, self._counts(candidates + 1)
+        below, above = counts.cumsum(axis=0)[:-1], counts[::-1].cumsum(axis=0)[::-1][1:]
+        x = candidates + 0.5 if self.by_rank else self._thresholds(candidates)
+        if self.column.is_ordered or len(self.levels) <= _MOST_BARS:
+            titles = [phrases.title(tree, split, 40) for split in self.splits(candidates)]
+        else:
+            titles = [
+                f"{self.column.name} in {self.n_candidates - i:,} categories" for i in candidates
+            ]
+        return Points(
+            candidates, x, titles, score(tree, np.stack([above, below], axis=1), self.missing)
+        )
+
+    @cached_property
+    def histogram(self) -> tuple[np.ndarray, np.ndarray]:
+        """The bars' edges on the axis, and their class weights. Up to 80 levels get a bar each."""
+        count = len(self.levels)
+        if self.by_rank:
+            firsts = np.unique(np.linspace(0, count, min(count, _MOST_BARS) + 1).astype(int))
+            return firsts - 0.5, self._counts(firsts[1:-1])[: len(firsts) - 1]
+        # Bars a whole number of the values' own steps wide, or they would beat against them.
+        span, step = self.levels[-1] - self.levels[0], np.diff(self.levels).min()
+        width = (
+            step * np.ceil(span / step / (_MOST_BARS - 1) - 1e-9)
+            if step > span * 1e-9
+            else span / (_MOST_BARS - 1)
+        )
+        edges = self.levels[0] - step / 2 + width * np.arange(int((span + step / 2) / width) + 2)
+        return edges, self._counts(np.searchsorted(self.levels, edges[1:-1]))
+
+    @property
+    def bar_impurities(self) -> np.ndarray:
+        return impurities(
+            self.histogram[1] * self.node.tilt, rules_of(self.node.tree.settings).impurity
+        )
+
+    def ticks(self, most: int = 7) -> list[tuple[float, str]]:
+        """Labels for an axis that is `by_rank` or holds dates."""
+        ranks = np.unique(
+            np.linspace(0, len(self.levels) - 1, min(len(self.levels), most)).round()
+        ).astype(int)
+        places = ranks if self.by_rank else self.levels[ranks]
+        return [
+            (float(x), self.column.show(self.levels[rank]))
+            for x, rank in zip(places, ranks, strict=True)
+        ]
+
+    def _thresholds(self, candidates: np.ndarray) -> np.ndarray:
+        low, high, node = self.levels[candidates], self.levels[candidates + 1], self.node
+        if node.tree.strict:
+            return lowered(low, high, node.dataset.values(self.column_index, node.fit.rows))
+        return midpoints(low, high, self.column.kind == "date")
+
+    def _counts(self, first_levels: np.ndarray) -> np.ndarray:
+        """Class weights of the runs of levels before, between and after the given ones."""
+        n_classes = len(self.missing)
+        sizes = np.diff(np.concatenate([[0], self.starts[first_levels], self.starts[-1:]]))
+        cell = np.repeat(np.arange(len(sizes)) * n_classes, sizes) + self.labels
+        return (
+            np.bincount(cell, self.weights, len(sizes) * n_classes)
+            .astype(float)
+            .reshape(-1, n_classes)
+        )
+
+
+def sweep(node: Inspection, column: int) -> Sweep:
+    """The node must have rows."""
+    assert node.search is not None
+    dataset, presorted = node.dataset, node.search.presorted
+    rows = presorted.words[column] & ENTRY_MASK
+    values = dataset.cells[column][rows]
+    is_known = ~np.isnan(values)
+    weights, labels = node.search.level.nodes.weights[rows], dataset.labels[rows]
+    missing = np.bincount(labels[~is_known], weights[~is_known], dataset.n_classes).astype(float)
+    known: slice | np.ndarray = slice(int(is_known.sum()))
+    if column in presorted.cuts:
+        known = np.argsort(values[known])
+    elif not dataset.columns[column].is_ordered:
+        known = _by_category_order(node, column, values[known], labels[known], weights[known])
+    values = values[known]
+    starts = np.flatnonzero(np.append(len(values) > 0, values[1:] != values[:-1]))
+    return Sweep(
+        node,
+        column,
+        values[starts],
+        labels[known],
+        weights[known],
+        np.append(starts, len(values)),
+        missing,
+    )
+
+
+def _by_category_order(
+    node: Inspection, column: int, codes: np.ndarray, labels: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    """The rows in the order of their categories' class shares, with the best subset last."""
+    present, group = np.unique(codes.astype(np.int64), return_inverse=True)
+    if not len(present):
+        return present
+    n_classes = len(node.counts)
+    table = np.bincount(group * n_classes + labels, weights, len(present) * n_classes)
+    table = np.ascontiguousarray((table.reshape(-1, n_classes) * node.tilt)[:, node.counts > 0])
+    keys = search.order_keys(table, table.sum(axis=1))
+    own = node.split if node.split and node.split.column == column else node.candidate(column).split
+    is_yes = np.zeros(len(present), bool)
+    if own and phrases.is_yes_no(node.tree, own):
+        is_yes = np.isin(present, own.codes(0))
+        if is_yes.any() and not is_yes.all() and keys[is_yes].mean() < keys[~is_yes].mean():
+            keys = -keys
+    places = np.argsort(np.lexsort((keys, is_yes)))
+    return np.argsort(places.astype(np.min_scalar_type(len(places)))[group], kind="stable")

@@ -1,0 +1,88 @@
+"""The score of tests that are given rather than searched for, by the grower's own criteria."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.dataset import Dataset, Rows
+from algorithms.growth import search
+from algorithms.growth.level import n_log_n, rules_of, tilt_of
+from algorithms.tree import Missing, Split, Tree, routing
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """One or more tests at a node. The first axis of each array is the test."""
+
+    # Class weights by branch, with the missing cells in it if the learner places them.
+    tables: np.ndarray
+    # The branch that they joined, or -1.
+    missing_side: np.ndarray
+    # The entropy or Gini index of the rows in the table, of each branch, and their weighted mean.
+    before: np.ndarray
+    branch_impurities: np.ndarray
+    after: np.ndarray
+    # The part of the node's weight that is in the table.
+    known_share: np.ndarray
+    gain: np.ndarray
+    split_info: np.ndarray
+
+    @property
+    def ratio(self) -> np.ndarray:
+        return self.gain / np.where(self.split_info > 0, self.split_info, np.inf)
+
+
+def impurities(counts: np.ndarray, impurity: int) -> np.ndarray:
+    """The entropy or Gini index along the last axis; 0 where there are no rows."""
+    table = np.array(counts.reshape(-1, counts.shape[-1]), dtype=float, order="C")
+    totals, weights = search.total_impurities(table, impurity, n_log_n(10)), table.sum(axis=1)
+    return (np.maximum(totals, 0) / np.where(weights > 0, weights, 1)).reshape(counts.shape[:-1])
+
+
+def branch_table(
+    tree: Tree, split: Split, dataset: Dataset, rows: Rows
+) -> tuple[np.ndarray, np.ndarray]:
+    """Class weights by branch, and those of the rows that the test cannot place."""
+    width, n_classes = split.n_branches + 1, dataset.n_classes
+    cell = (routing.place(tree, split, dataset, rows) + 1) * n_classes + dataset.labels[
+        rows.indices
+    ]
+    table = (
+        np.bincount(cell, rows.weights, width * n_classes).astype(float).reshape(width, n_classes)
+    )
+    return table[1:], table[0]
+
+
+def score(tree: Tree, tables: np.ndarray, missing: np.ndarray, side: int | None = None) -> Scored:
+    """Score `tables[test, branch, class]` as this tree's learner would.
+
+    A learner that places missing cells puts them on `side`, or else on the better side.
+    """
+    settings, tilt = tree.settings, tilt_of(tree.settings, tree.class_rule)
+    rules, sides = rules_of(settings), np.full(len(tables), -1)
+    tables, missing = tables.copy(), missing.copy()
+    if settings.preset.missing == Missing.BEST_SIDE and missing.any():
+        if side is None:
+            yes, no = (score(tree, tables, missing, one).gain for one in (0, 1))
+            sides = (no > yes + rules.tolerance).astype(int)
+        else:
+            sides[:] = side
+        tables[np.arange(len(tables)), sides] += missing
+        missing[:] = 0
+    weighted = tables * tilt
+    sizes, unknown = weighted.sum(axis=2), np.full((len(tables), 1), (missing * tilt).sum())
+    known = sizes.sum(axis=1)
+    by_branch = impurities(weighted, rules.impurity)
+    before = impurities(weighted.sum(axis=1), rules.impurity)
+    after = (by_branch * sizes).sum(axis=1) / np.where(known > 0, known, 1)
+    share = known / (known + unknown[:, 0])
+    split_info = impurities(np.hstack([sizes, unknown]), search.ENTROPY)
+    gain = np.maximum(share * (before - after), 0)
+    return Scored(tables, sides, before, by_branch, after, share, gain, split_info)
+
+
+def score_split(
+    tree: Tree, split: Split, dataset: Dataset, rows: Rows, side: int | None = None
+) -> Scored:
+    table, missing = branch_table(tree, split, dataset, rows)
+    return score(tree, table[None], missing, 0 if split.asks_if_missing else side)
