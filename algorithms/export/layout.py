@@ -1,0 +1,72 @@
+"""Which nodes a picture has room for, and where they stand, in widths of a box."""
+
+from dataclasses import dataclass
+from heapq import heappop, heappush
+
+import numpy as np
+
+from algorithms.tree import Tree
+
+# What a slide holds with its text still readable.
+_WIDEST = 9
+_DEEPEST = 6
+
+
+@dataclass(frozen=True)
+class Layout:
+    # For each open node, the children that are shown.
+    children: dict[int, list[int]]
+    # The left edge of each shown node, from 0.
+    left: dict[int, float]
+
+    @property
+    def width(self) -> float:
+        return max(self.left.values()) + 1
+
+
+def lay_out(tree: Tree) -> Layout:
+    """Open the nodes with the most rows first, for as long as the picture fits."""
+    layout = Layout({}, {0: 0.0})
+    waiting = [(0.0, 0)]
+    while waiting:
+        _, node = heappop(waiting)
+        if tree.is_leaf[node] or tree.depth[node] == _DEEPEST:
+            continue
+        children = np.array(tree.children(node))
+        largest = sorted(
+            children[np.argsort(-tree.weight[children], stable=True)[:_WIDEST]].tolist()
+        )
+        wider = _placed(layout.children | {node: largest})
+        if wider.width <= _WIDEST:
+            layout = wider
+            for child in largest:
+                heappush(waiting, (-float(tree.weight[child]), child))
+    return layout
+
+
+def _placed(children: dict[int, list[int]]) -> Layout:
+    """Push neighbouring subtrees together until they touch, and centre each parent above."""
+    # The leftmost and rightmost box on each level of a subtree, from its own top box.
+    outlines: dict[int, list[tuple[float, float]]] = {}
+    left: dict[int, float] = {}
+    for node in sorted(children, reverse=True):
+        joined: list[tuple[float, float]] = []
+        for child in children[node]:
+            outline = outlines.get(child, [(0.0, 0.0)])
+            gaps = (high + 1 - low for (_, high), (low, _) in zip(joined, outline, strict=False))
+            shift = left[child] = max(gaps, default=0.0)
+            moved = [
+                (joined[level][0] if level < len(joined) else low + shift, high + shift)
+                for level, (low, high) in enumerate(outline)
+            ]
+            joined[: len(moved)] = moved
+        middle = left[children[node][-1]] / 2
+        for child in children[node]:
+            left[child] -= middle
+        outlines[node] = [(0.0, 0.0), *((low - middle, high - middle) for low, high in joined)]
+
+    left[0] = -min(low for low, _ in outlines[0])
+    for node in sorted(children):
+        for child in children[node]:
+            left[child] += left[node]
+    return Layout(children, left)

@@ -1,0 +1,191 @@
+"""From a saved file to a tree. Compiled loops trust a tree's arrays, so all of it is checked."""
+
+from codecs import BOM_UTF8
+from datetime import datetime
+from itertools import pairwise
+from math import inf
+from typing import Annotated, Literal, NotRequired
+
+import numpy as np
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
+from typing_extensions import TypedDict
+
+from algorithms.columns import EPOCH, Column
+from algorithms.errors import MAX_CLASSES, MAX_COLUMNS, MAX_NODES, InputError
+from algorithms.export.saving import FALLBACK_NAMES, FORMAT, VERSION
+from algorithms.rules.wording import printable
+from algorithms.table.limits import check_size
+from algorithms.tree import BLEND, Mark, Missing, Settings, Split, Tree, phrases
+from algorithms.tree.classes import ClassRule
+from algorithms.tree.split import Splits
+
+_Index = Annotated[int, Field(ge=0, lt=2**31)]
+_Weight = Annotated[float, Field(ge=0, le=1e100)]
+_FIRST_DATE = (datetime.min - EPOCH).total_seconds()
+_END_OF_DATES = (datetime.max - EPOCH).total_seconds()
+_FALLBACKS = {name: code for code, name in FALLBACK_NAMES.items()}
+_MARKS = {mark.name.lower(): mark for mark in Mark}
+
+
+class _Heading(TypedDict):
+    format: str
+    version: int
+
+
+class _Test(TypedDict):
+    column: _Index
+    thresholds: NotRequired[list[float]]
+    categories: NotRequired[list[_Index]]
+    branches: list[_Index]
+
+
+class _Node(TypedDict):
+    counts: list[_Weight]
+    answer: _Index
+    mark: str
+    tests: NotRequired[list[_Test]]
+    otherwise: NotRequired[_Index | Literal["stay", "blend"]]
+
+
+@with_config(ConfigDict(strict=True, extra="forbid", allow_inf_nan=False))
+class _File(_Heading):
+    settings: Settings
+    label: Column
+    class_weights: list[_Weight]
+    columns: Annotated[list[Column], Field(min_length=1, max_length=MAX_COLUMNS)]
+    nodes: Annotated[list[_Node], Field(min_length=1, max_length=MAX_NODES, fail_fast=True)]
+
+
+_HEADING, _FILE = TypeAdapter(_Heading), TypeAdapter(_File)
+
+
+def parse_tree(data: bytes) -> Tree:
+    saved = _parse(data)
+    label, columns, nodes = saved["label"], tuple(saved["columns"]), saved["nodes"]
+    n_classes = len(label.categories)
+    _require(0 < n_classes <= MAX_CLASSES, f"the label needs from 1 to {MAX_CLASSES:,} classes")
+    _require(len({column.name for column in columns}) == len(columns), "two columns share a name")
+    for column in (label, *columns):
+        _check_column(column)
+    _require(len(saved["class_weights"]) == n_classes, "each class needs one weight")
+    for number, node in enumerate(nodes):
+        _require(len(node["counts"]) == n_classes, "needs one count for each class", number)
+        _require(node["answer"] < n_classes, "gives a class that does not exist", number)
+        _require(node["mark"] in _MARKS, "has an unknown mark", number)
+        _require(bool(node.get("tests")) == ("otherwise" in node), "has half a test", number)
+
+    splits = [
+        [_split(test, columns, number) for test in node.get("tests", ())]
+        for number, node in enumerate(nodes)
+    ]
+    fallbacks = [node.get("otherwise", "stay") for node in nodes]
+    counts = np.array([node["counts"] for node in nodes])
+    tree = Tree(
+        columns=columns,
+        label=label,
+        settings=saved["settings"],
+        class_rule=ClassRule(
+            np.array(saved["class_weights"]), ClassRule.of(saved["settings"], counts[0]).costs
+        ),
+        n_children=np.array([own[0].n_branches if own else 0 for own in splits], np.int64),
+        n_splits=np.array(list(map(len, splits)), np.int64),
+        fallback=np.array(
+            [_FALLBACKS[f] if isinstance(f, str) else f for f in fallbacks], np.int64
+        ),
+        counts=counts,
+        answer=np.array([node["answer"] for node in nodes], np.int64),
+        mark=np.array([_MARKS[node["mark"]] for node in nodes], np.int64),
+        splits=Splits.pack([split for own in splits for split in own]),
+    )
+    _check_shape(tree)
+    for number, own in enumerate(splits):
+        _check_routing(tree, number, own)
+    return tree
+
+
+def _parse(data: bytes) -> _File:
+    check_size(len(data))
+    data = data.removeprefix(BOM_UTF8)
+    try:
+        heading = _HEADING.validate_json(data, strict=True)
+    except ValidationError:
+        heading = None
+    if heading is None or heading["format"] != FORMAT:
+        _require(FORMAT.encode() not in data[:100], "it is cut short, or is no longer valid JSON")
+        raise InputError("This is not a saved tree. Save one with the json export.")
+    if heading["version"] > VERSION:
+        raise InputError(
+            f"This tree was saved in format {heading['version']} by a newer Splitscope, and this "
+            f"one reads format {VERSION}. Upgrade Splitscope to open it."
+        )
+    _require(heading["version"] == VERSION, "its format version does not exist")
+    try:
+        return _FILE.validate_json(data)
+    except ValidationError as error:
+        fault = error.errors(include_input=False)[0]
+        place = ".".join(map(str, fault["loc"]))
+        problem = fault["msg"].removeprefix("Value error, ").rstrip(".")
+        raise _damaged(printable(f"at {place:.60}, {problem:.200}")) from None
+
+
+def _check_column(column: Column) -> None:
+    categories, about = set(column.categories), f"the column {column.name[:40]!r}"
+    _require(len(categories) == len(column.categories), f"{about} has a category twice")
+    _require(
+        all(isinstance(each, str) or abs(each) < 1e308 for each in categories),
+        f"{about} has a category that is too large a number",
+    )
+
+
+def _split(test: _Test, columns: tuple[Column, ...], node: int) -> Split:
+    _require(test["column"] < len(columns), "tests a column that does not exist", node)
+    column = columns[test["column"]]
+    keys: list[float]
+    if column.is_ordered:
+        keys = [-inf, *test.get("thresholds", ())]
+        fits = column.kind != "date" or all(_FIRST_DATE <= t < _END_OF_DATES for t in keys[1:])
+    else:
+        keys = list(map(float, test.get("categories", ())))
+        fits = all(key < len(column.categories) for key in keys)
+    _require(fits, "tests a value that its column cannot hold", node)
+    _require(all(a < b for a, b in pairwise(keys)), "has values out of order", node)
+    _require(0 < len(keys) == len(test["branches"]), "needs a branch for each value", node)
+    return Split(test["column"], tuple(keys), tuple(test["branches"]))
+
+
+def _check_shape(tree: Tree) -> None:
+    comes_after_parent = (tree.first_child[:-1] > np.arange(len(tree))).all()
+    _require(tree.first_child[-1] == len(tree) and comes_after_parent, "its nodes are not a tree")
+    below = np.bincount(tree.parent[1:], tree.weight[1:], len(tree))
+    _require((below <= tree.weight * 1.001).all(), "a node has fewer rows than its branches")
+    with np.errstate(all="ignore"):
+        _require(np.isfinite(tree.probabilities).all(), "its counts give no class shares")
+
+
+def _check_routing(tree: Tree, node: int, splits: list[Split]) -> None:
+    if not splits:
+        return
+    test, *surrogates = splits
+    width, policy = test.n_branches, tree.settings.preset.missing
+    if not phrases.is_yes_no(tree, test):
+        is_sound = test.branches == tuple(range(width))
+    elif tree.columns[test.column].is_ordered:
+        is_sound = test.branches == (1, 0) or set(test.branches) == {1}
+    else:
+        is_sound = width == 2
+    _require(is_sound and tree.fallback[node] < width, "has branches that its test lacks", node)
+    can_blend = policy == Missing.SHARE
+    _require(can_blend or tree.fallback[node] != BLEND, "blends, which its learner cannot", node)
+    for split in surrogates:
+        is_two_way = len(split.keys) <= 2 or not tree.columns[split.column].is_ordered
+        is_sound = policy == Missing.SURROGATES and is_two_way and split.n_branches <= width
+        _require(is_sound, "has a surrogate that does not fit its test", node)
+
+
+def _require(holds: object, problem: str, node: int | None = None) -> None:
+    if not holds:
+        raise _damaged(problem if node is None else f"node {node} {problem}")
+
+
+def _damaged(problem: str) -> InputError:
+    return InputError(f"The saved tree is damaged: {problem}.")

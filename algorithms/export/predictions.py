@@ -1,0 +1,70 @@
+"""A file's rows with the tree's answer for each."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from algorithms.columns import Column
+from algorithms.dataset import Cells, encode_like
+from algorithms.table import Table
+from algorithms.tree import Tree, routing
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    # The file's cells as it wrote them, then `prediction`, then `P(class)` for each class.
+    frame: pd.DataFrame
+    # Column name -> how many of its cells, for the tree's columns that have any.
+    unseen: dict[str, int]
+    missing: dict[str, int]
+
+    @property
+    def notices(self) -> list[str]:
+        kinds = {
+            "Categories that the tree never saw, treated as missing": self.unseen,
+            "Missing cells": self.missing,
+        }
+        return [
+            f"{kind}: {', '.join(f'{count:,} in {name!r}' for name, count in counts.items())}."
+            for kind, counts in kinds.items()
+            if counts
+        ]
+
+
+def needed_columns(tree: Tree) -> list[Column]:
+    """What to pass to `load_table` as `like`: a file to predict needs no other column."""
+    return [tree.columns[index] for index in tree.used_columns]
+
+
+def needed_cells(tree: Tree, frame: pd.DataFrame) -> Cells:
+    """Cells to route, in which every column that the tree does not use is missing."""
+    found = dict(zip(tree.used_columns, encode_like(frame, needed_columns(tree)), strict=True))
+    unused = np.broadcast_to(np.nan, len(frame))
+    return [found.get(index, unused) for index in range(len(tree.columns))]
+
+
+def predict_table(tree: Tree, table: Table) -> Predictions:
+    cells = needed_cells(tree, table.frame)
+    unseen, missing = {}, {}
+    for index in tree.used_columns:
+        name = tree.columns[index].name
+        if empty := int(table.frame[name].isna().sum()):
+            missing[name] = empty
+        if strange := int(np.isnan(cells[index]).sum()) - empty:
+            unseen[name] = strange
+
+    classes = pd.Index(tree.label.categories, dtype=object)
+    answers = pd.DataFrame(
+        routing.predict_probabilities(tree, cells), columns=[f"P({each})" for each in classes]
+    )
+    answers.insert(
+        0, "prediction", pd.Categorical.from_codes(routing.predict(tree, cells), classes)
+    )
+    rows = table.as_written()
+    for name in rows.columns.intersection(answers.columns):
+        other = name
+        while other in rows:
+            other += " (in file)"
+        rows = rows.rename(columns={name: other})
+    return Predictions(pd.concat([rows, answers.set_axis(rows.index)], axis=1), unseen, missing)

@@ -1,0 +1,89 @@
+"""Running the exported SQL on a table, to count the rows where it agrees with the tree."""
+
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from algorithms.columns import Column
+from algorithms.errors import InputError
+from algorithms.export.predictions import needed_cells, needed_columns
+from algorithms.export.sql.expression import sql_expression
+from algorithms.export.sql.syntax import quoted, sql_type
+from algorithms.runtime.progress import Progress, silent
+from algorithms.table import Table
+from algorithms.tree import Tree, routing
+
+_STAGE = "Running the SQL"
+_ROWS_AT_ONCE = 5_000
+
+
+def prove_sql(tree: Tree, table: Table, progress: Progress = silent) -> tuple[int, int]:
+    """How many rows get the tree's own class from SQLite, and how many rows there are."""
+    progress(_STAGE, 0.0)
+    as_text = sql_type(tree.label) == "TEXT"
+    classes = np.array([str(c) if as_text else c for c in tree.label.categories], object)
+    expected = routing.predict(tree, needed_cells(tree, table.frame))
+    cells = [_database_cells(column, table) for column in needed_columns(tree)]
+    agreeing = 0
+    with closing(sqlite3.connect(":memory:")) as database:
+        query = _prepare(database, _with_distinct_names(tree))
+        insert = f"INSERT INTO t VALUES ({', '.join('?' * max(len(cells), 1))})"
+        for start in range(0, len(expected), _ROWS_AT_ONCE):
+            progress(_STAGE, start / len(expected))
+            part = slice(start, start + _ROWS_AT_ONCE)
+            wanted = classes[expected[part]]
+            values = [_bindable(each.iloc[part]) for each in cells] or [[None] * len(wanted)]
+            database.execute("DELETE FROM t")
+            database.executemany(insert, zip(*values, strict=True))
+            answers = np.array([answer for (answer,) in database.execute(query)], object)
+            agreeing += int((answers == wanted).sum())
+    return agreeing, len(expected)
+
+
+def _prepare(database: sqlite3.Connection, tree: Tree) -> str:
+    """Make the empty table `t`, and return the query, which is known to read its columns."""
+    columns = needed_columns(tree)
+    definitions = ", ".join(f"{quoted(column.name)} {sql_type(column)}" for column in columns)
+    query = f"SELECT {sql_expression(tree)} FROM t"
+    unread = {column.name for column in columns}
+
+    def note_read(action: int, table: str | None, column: str | None, *_: object) -> int:
+        if action == sqlite3.SQLITE_READ and table == "t":
+            unread.discard(column or "")
+        return sqlite3.SQLITE_OK
+
+    database.set_authorizer(note_read)
+    try:
+        database.execute(f"CREATE TABLE t ({definitions or 'unused'})")
+        database.execute(query)
+    except sqlite3.Error as error:
+        raise InputError(f"SQLite cannot run the SQL of this tree: {error}.") from None
+    # SQLite takes a quoted name that it does not know for text, and says nothing.
+    if unread:
+        raise InputError(f"SQLite did not read the column {min(unread)!r} in the SQL of this tree.")
+    return query
+
+
+def _with_distinct_names(tree: Tree) -> Tree:
+    """No SQLite table can hold both `Age` and `age`, so the later one is renamed."""
+    columns, taken = list(tree.columns), set()
+    for index in tree.used_columns:
+        while columns[index].name.lower() in taken:
+            columns[index] = replace(columns[index], name=columns[index].name + "_")
+        taken.add(columns[index].name.lower())
+    return replace(tree, columns=tuple(columns))
+
+
+def _database_cells(column: Column, table: Table) -> pd.Series:
+    if sql_type(column) == "TEXT":
+        return table.as_written([column.name])[column.name]
+    return table.frame[column.name]
+
+
+def _bindable(cells: pd.Series) -> list[object]:
+    if cells.dtype.kind == "M":
+        cells = cells.astype("str")
+    return cells.astype(object).where(cells.notna(), None).tolist()

@@ -1,0 +1,30 @@
+"""The templates of the exports that are mostly fixed text."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from algorithms.rules.wording import printable
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def _environment() -> "Environment":
+    # Imported here, so that printing rules does not wait for it.
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("algorithms.export"),
+        autoescape=jinja2.select_autoescape(["html.jinja", "svg.jinja"]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"repr": repr, "printable": printable}
+    return environment

@@ -1,0 +1,62 @@
+"""The rules as sentences, as an outline and as a table."""
+
+import pandas as pd
+
+from algorithms.export.spreadsheet import safe_csv
+from algorithms.rules import Rule, Wording, rules_of
+from algorithms.rules.conditions import descent, is_hand_leaf
+
+# Deeper lines state their depth, or a long chain would be mostly margin.
+_DEEPEST_INDENT = 40
+
+
+def rules_text(wording: Wording) -> str:
+    return _with_notes([wording.rule(rule) for rule in rules_of(wording.tree)], wording)
+
+
+def outline(wording: Wording) -> str:
+    tree, words = wording.tree, wording.words
+
+    def ending(node: int) -> str:
+        conclusion = f" -> {wording.conclusion(node)}" if tree.is_leaf[node] else ""
+        return f"{conclusion}  {wording.evidence(node)}"
+
+    lines = [words.always + ending(0)]
+    for node, condition in descent(tree):
+        depth = int(tree.depth[node])
+        margin = "|   " * min(depth, _DEEPEST_INDENT)
+        if depth > _DEEPEST_INDENT:
+            margin += f"({words.depth} {depth}) "
+        lines.append(margin + wording.condition(condition) + ending(node))
+    return _with_notes(lines, wording)
+
+
+def rules_csv(wording: Wording) -> str:
+    tree, words = wording.tree, wording.words
+    rules = list(rules_of(tree))
+    leaves = [rule.node for rule in rules]
+    classes = pd.Series(tree.label.categories, dtype=object)
+
+    def hand_mark(rule: Rule) -> str:
+        if is_hand_leaf(tree, rule.node):
+            return words.hand_leaf
+        return words.by_hand if any(each.by_hand for each in rule.conditions) else ""
+
+    weights = tree.weight[leaves]
+    cells = (
+        range(1, len(rules) + 1),
+        map(wording.premise, rules),
+        classes.to_numpy()[tree.answer[leaves]],
+        (int(weight) if weight.is_integer() else weight for weight in weights.tolist()),
+        map(hand_mark, rules),
+    )
+    frame = pd.DataFrame(list(zip(*cells, strict=True)), columns=words.headings, dtype=object)
+    shares = pd.DataFrame(tree.probabilities[leaves], columns=[f"P({each})" for each in classes])
+    # A table has no footer, so the notes stand in a column, on its first row.
+    notes = pd.DataFrame({"note": [" ".join(wording.notes())]})
+    return safe_csv(pd.concat([frame, shares, notes], axis=1))
+
+
+def _with_notes(lines: list[str], wording: Wording) -> str:
+    notes = wording.notes()
+    return "\n".join([*lines, "", *notes] if notes else lines) + "\n"

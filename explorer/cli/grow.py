@@ -1,0 +1,143 @@
+"""`splitscope grow`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from algorithms.columns import Column
+from algorithms.dataset import Dataset, prepare
+from algorithms.errors import InputError
+from algorithms.export import FORMATS, export
+from algorithms.learning import learn
+from algorithms.rules import LANGUAGES
+from algorithms.table import ReadOptions, load_table
+from algorithms.table.wording import listed
+from algorithms.tree.settings import CRITERIA, PRESETS, PRUNINGS, SIZE_RULES, Settings
+from explorer.cli.reading import named_values, reading_options
+from explorer.cli.streams import check_output, output_option, progress_bar, tell, write
+
+
+@click.command(short_help="Learn a tree from a table and print it.")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--label", metavar="COLUMN", help="The column to predict. By default, the last.")
+@click.option("--algorithm", type=click.Choice(PRESETS), default="binary", show_default=True)
+@click.option("--criterion", type=click.Choice(CRITERIA))
+@click.option("--pruning", type=click.Choice(PRUNINGS))
+@click.option("--max-depth", type=int, metavar="N", help="The most tests on a path.")
+@click.option("--min-samples-leaf", type=int, metavar="N", help="The fewest rows in a leaf.")
+@click.option("--format", type=click.Choice(FORMATS), default="text", show_default=True)
+@click.option("--language", type=click.Choice(LANGUAGES), default="en", help="Of the rules.")
+@output_option
+@click.option("--leave-out", multiple=True, metavar="COLUMN", help="Do not use this column.")
+@click.option("--keep", multiple=True, metavar="COLUMN", help="Use it, though like an identifier.")
+@click.option(
+    "--label-bands",
+    type=click.IntRange(0, 100),
+    metavar="N",
+    help="Cut a numeric label into N bands; 0 makes each value a class.",
+)
+@click.option("--min-samples-split", type=int, metavar="N", help="The fewest rows to split.")
+@click.option("--max-errors", type=float, metavar="X", help="Stop at this many errors or fewer.")
+@click.option("--min-gain", type=float, metavar="X", help="Stop where no test gains this much.")
+@click.option(
+    "--cost",
+    type=(str, str, float),
+    multiple=True,
+    metavar="TRUTH ANSWER X",
+    help="The cost of one kind of mistake. The others cost 1.",
+)
+@click.option(
+    "--prior",
+    type=(str, float),
+    multiple=True,
+    metavar="CLASS X",
+    help="A class's prior. Give one for every class.",
+)
+@click.option("--size-rule", type=click.Choice(SIZE_RULES), help="How to pick the pruned size.")
+@click.option("--leaf-price", type=float, metavar="X", help="Prune at this price (rpart's cp).")
+@click.option("--confidence", type=float, metavar="X", help="Of pessimistic pruning.")
+@click.option("--bands", type=int, metavar="N", help="ID3's bands in a numeric column.")
+@click.option(
+    "--cuts",
+    multiple=True,
+    metavar="COLUMN=X,Y",
+    callback=named_values,
+    help="ID3's thresholds for one column.",
+)
+@click.option("--seed", type=int, metavar="N", help="Of the folds and the random criterion.")
+@reading_options
+def grow(
+    file: Path,
+    label: str | None,
+    format: str,
+    language: str,
+    output: Path | None,
+    leave_out: tuple[str, ...],
+    keep: tuple[str, ...],
+    label_bands: int | None,
+    cost: tuple[tuple[str, str, float], ...],
+    prior: tuple[tuple[str, float], ...],
+    cuts: dict[str, str],
+    reading: ReadOptions,
+    **choices: Any,
+) -> None:
+    """Learn a tree from every row of FILE, and print its rules or another export.
+
+    A setting that is not given has the algorithm's own value.
+    """
+    check_output(output, file)
+    settings = Settings.of(**choices)
+    table = load_table(file, reading)
+    prepared = prepare(table, label, leave_out=leave_out, keep=keep, label_bands=label_bands)
+    dataset = prepared.dataset
+    settings = replace(
+        settings,
+        costs=_costs(cost, dataset.label),
+        priors=_priors(prior, dataset.label),
+        cuts=tuple((name, _thresholds(name, text, dataset)) for name, text in cuts.items()),
+    )
+    tell([*table.notices, *prepared.notices])
+    with progress_bar() as progress:
+        fit, evaluation = learn(dataset, settings, progress), None
+        if FORMATS[format].is_graded:
+            from algorithms.evaluation import grade
+
+            evaluation = grade(fit, progress)
+    tell(fit.notices)
+    write(export(fit.tree, format, language=language, evaluation=evaluation), output)
+
+
+def _costs(
+    given: tuple[tuple[str, str, float], ...], label: Column
+) -> tuple[tuple[float, ...], ...] | None:
+    if not given:
+        return None
+    costs = {(_code(truth, label), _code(answer, label)): cost for truth, answer, cost in given}
+    codes = range(len(label.categories))
+    return tuple(tuple(costs.get((t, a), float(t != a)) for a in codes) for t in codes)
+
+
+def _priors(given: tuple[tuple[str, float], ...], label: Column) -> tuple[float, ...] | None:
+    priors = {_code(name, label): prior for name, prior in given}
+    lacking = [str(name) for code, name in enumerate(label.categories) if code not in priors]
+    if given and lacking:
+        raise InputError(f"Give a prior for every class. There is none for {listed(lacking)}.")
+    return tuple(priors[code] for code in sorted(priors)) or None
+
+
+def _code(name: str, label: Column) -> int:
+    names = list(map(str, label.categories))
+    if name not in names:
+        raise InputError(f"There is no class {name!r}. The classes are {listed(names)}.")
+    return names.index(name)
+
+
+def _thresholds(name: str, text: str, dataset: Dataset) -> tuple[float, ...]:
+    if not any(column.name == name and column.kind == "number" for column in dataset.columns):
+        raise InputError(f"Cuts are given for {name!r}, which is not a numeric column in use.")
+    try:
+        return tuple(map(float, text.split(",")))
+    except ValueError:
+        raise InputError(f"The cuts of {name!r} must be numbers such as 1.5,3.") from None

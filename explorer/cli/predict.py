@@ -1,0 +1,26 @@
+"""`splitscope predict`."""
+
+from pathlib import Path
+
+import click
+
+from algorithms.export import load_tree, needed_columns, predict_table, safe_csv
+from algorithms.table import ReadOptions, load_table
+from algorithms.table.source import read_bytes
+from explorer.cli.reading import reading_options
+from explorer.cli.streams import check_output, output_option, tell, write
+
+
+@click.command(short_help="Add a saved tree's predictions to a table.")
+@click.argument("saved", metavar="TREE.json", type=click.Path(path_type=Path))
+@click.argument("file", type=click.Path(path_type=Path))
+@output_option
+@reading_options
+def predict(saved: Path, file: Path, output: Path | None, reading: ReadOptions) -> None:
+    """Print FILE as CSV, with each row's prediction and class probabilities."""
+    check_output(output, saved, file)
+    tree = load_tree(bytes(read_bytes(saved)))
+    table = load_table(file, reading, like=needed_columns(tree))
+    predictions = predict_table(tree, table)
+    tell([*table.notices, *predictions.notices])
+    write(safe_csv(predictions.frame), output)

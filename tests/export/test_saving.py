@@ -1,0 +1,109 @@
+import json
+from contextlib import suppress
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from algorithms.errors import InputError
+from algorithms.export import FORMATS, export, load_tree
+from algorithms.tree import PRESETS, routing
+from tests.export.made_up import random_rows, random_tree
+from tests.export.running import by_tree, grown
+from tests.tables import ROOT, reference_path
+
+VERSION_1 = ROOT / "tests" / "data" / "tree-version-1.json"
+SAVED = [export(random_tree(3, algorithm, tests=5), "json") for algorithm in PRESETS]
+
+
+def assert_same_after_saving(tree, frame):
+    loaded = load_tree(export(tree, "json").encode())
+    assert (loaded.settings, loaded.columns) == (tree.settings, tree.columns)
+    assert np.array_equal(loaded.mark, tree.mark)
+    assert np.array_equal(loaded.probabilities, tree.probabilities)
+    assert by_tree(loaded, frame) == by_tree(tree, frame)
+    for format in ("json", "python"):
+        assert export(loaded, format) == export(tree, format)
+
+
+@pytest.mark.parametrize("algorithm", PRESETS)
+def test_a_saved_tree_is_the_same_tree(algorithm):
+    for seed in range(5):
+        assert_same_after_saving(random_tree(seed, algorithm), random_rows(seed))
+    table, tree = grown(reference_path("soybean"), algorithm)
+    assert_same_after_saving(tree, table.frame)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda text: text.replace('"version": 1', '"version": 2'), "newer Splitscope"),
+        (lambda text: text[:-40], "cut short"),
+        (lambda text: "a,b\n1,2\n", "not a saved tree"),
+        (lambda text: "[" * 100_000, "not a saved tree"),
+        (lambda text: text.replace('"costs"', '"costz"'), "at settings.costz"),
+        (lambda text: text.replace('"binary"', '"c50"'), "algorithm must be one of"),
+        (lambda text: text.replace('"answer": ', '"answer": 9', 1), "node 0 gives a class"),
+        (lambda text: text.replace('"counts": [', '"counts": [NaN, ', 1), "nodes.0.counts.0"),
+        (lambda text: text[: text.rindex(",\n")] + "]}", "not a tree"),
+    ],
+)
+def test_a_bad_file_gets_a_message_that_names_the_cause(change, message):
+    with pytest.raises(InputError, match=message):
+        load_tree(change(SAVED[0]).encode())
+
+
+def use_or_refuse(data):
+    try:
+        tree = load_tree(data)
+    except InputError as error:
+        assert "\n" not in str(error)
+        return
+    cells = np.random.default_rng(0).choice([np.nan, 0, 1, 2], (len(tree.columns), 20))
+    assert np.isfinite(routing.predict_probabilities(tree, cells)).all()
+    assert routing.predict(tree, cells).max() < len(tree.label.categories)
+    for format in FORMATS:
+        with suppress(InputError):
+            export(tree, format).encode()
+
+
+def places(value):
+    """Every container in a JSON value, with each of its keys."""
+    waiting = [value]
+    while waiting:
+        box = waiting.pop()
+        for key in box if isinstance(box, dict) else range(len(box)):
+            yield box, key
+            if isinstance(box[key], dict | list):
+                waiting.append(box[key])
+
+
+VALUES = st.one_of(
+    st.integers(-1, 6),
+    st.sampled_from([None, True, 10**400, 2**40, 1e308, 5e-324, "blend", "stay", "date", *PRESETS]),
+    st.floats(),
+    st.text(max_size=3),
+    st.lists(st.integers(0, 3), max_size=3),
+)
+
+
+@settings(max_examples=500, deadline=None, derandomize=True, database=None)
+@given(st.sampled_from(SAVED), st.randoms(use_true_random=True), st.lists(VALUES, max_size=2))
+def test_a_file_with_changed_values_works_or_is_refused(text, random, values):
+    saved = json.loads(text)
+    for value in values:
+        box, key = random.choice(list(places(saved)))
+        box[key] = value
+    if not values:
+        box, key = random.choice(list(places(saved)))
+        del box[key]
+    use_or_refuse(json.dumps(saved).encode())
+
+
+@settings(max_examples=200, deadline=None, derandomize=True, database=None)
+@given(st.sampled_from(SAVED), st.floats(0, 1), st.integers(0, 4), st.binary(max_size=4))
+def test_a_file_with_changed_bytes_works_or_is_refused(text, where, removed, added):
+    data = text.encode()
+    start = int(where * len(data))
+    use_or_refuse(data[:start] + added + data[start + removed :])
