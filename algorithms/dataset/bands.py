@@ -27,7 +27,7 @@ def midpoints(low: np.ndarray, high: np.ndarray, is_date: np.ndarray | bool) -> 
 
 def even_cuts(values: np.ndarray, bands: int, column: Column) -> tuple[float, ...]:
     """Thresholds that give the bands as equal a share of the rows as repeated values allow."""
-    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    distinct, counts = np.unique(values[np.isfinite(values)], return_counts=True)
     gaps = np.arange(len(distinct) - 1)
     if len(distinct) > bands:
         below = np.cumsum(counts)[:-1]

@@ -442,12 +442,13 @@ def search_groups(
                 )  # fmt: skip
                 if left == np.inf:
                     continue
-                # Yes is the side with fewer categories, or else the side of the first.
+                # Yes is the side with fewer categories, or else fewer rows, or else the first's.
                 n_known, n_taken, weight = n_groups - int(last > known), 0, 0.0
                 for group in range(n_groups):
                     n_taken += taken[group] * int(group < n_known)
                     weight += taken[group] * sizes[group]
-                yes = taken[0] if 2 * n_taken == n_known else int(2 * n_taken < n_known)
+                excess = 2.0 * n_taken - n_known if 2 * n_taken != n_known else 2 * weight - scored
+                yes = int(excess < 0) if abs(excess) > rules.tolerance * total else taken[0]
                 for group in range(n_groups):
                     scores.sides[column, starts[group]] = taken[group] != yes
                 if last > known:

@@ -1,0 +1,107 @@
+"""Grades are honest, and their figures are scikit-learn's."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import metrics
+from sklearn.tree import DecisionTreeClassifier
+
+from algorithms import editing
+from algorithms.dataset import make_dataset, prepare
+from algorithms.evaluation import (
+    compare,
+    grade,
+    grade_on_table,
+    importances,
+    training_error,
+    verdict,
+)
+from algorithms.learning import learn
+from algorithms.table import load_table
+from algorithms.tree import PRESETS, Settings, routing
+from tests import oracle
+from tests.tables import example_path
+
+
+@pytest.mark.parametrize("algorithm", PRESETS)
+@pytest.mark.parametrize("method", ["cross_validation", "held_out"])
+def test_noise_is_graded_as_noise(algorithm, method):
+    generator = np.random.default_rng(0)
+    dataset = make_dataset(generator.random((1_500, 9)), generator.integers(2, size=1_500))
+    fit = learn(dataset, Settings.of(algorithm, pruning="none"))
+    graded = grade(fit, method=method)
+    assert abs(graded.error - 0.5) < 3 * graded.standard_error < 0.09
+    assert len(graded.truth) == {"cross_validation": 1_500, "held_out": 300}[method]
+
+
+def test_a_graded_row_takes_no_part_in_growing_or_pruning(monkeypatch):
+    fit, counted, predicted = (
+        learn(oracle.random_dataset(0, n_rows=300), Settings.of()),
+        set(),
+        set(),
+    )
+    held_out_counts, predict = routing.held_out_counts, routing.predict
+    monkeypatch.setattr(
+        routing,
+        "held_out_counts",
+        lambda t, d, rows: counted.update(rows.indices) or held_out_counts(t, d, rows),
+    )
+    monkeypatch.setattr(
+        routing, "predict", lambda t, c, rows: predicted.update(rows) or predict(t, c, rows)
+    )
+    grade(fit, method="held_out")
+    assert (len(counted), len(predicted), counted & predicted) == (240, 60, set())
+
+
+def test_figures_match_scikit_learns():
+    graded = grade(learn(oracle.random_dataset(2, n_rows=300, n_classes=3), Settings.of("c45")))
+    pair = graded.truth, graded.answers
+    assert graded.error == pytest.approx(1 - metrics.accuracy_score(*pair))
+    np.testing.assert_array_equal(graded.confusion, metrics.confusion_matrix(*pair))
+    np.testing.assert_allclose(graded.precision, metrics.precision_score(*pair, average=None))
+    np.testing.assert_allclose(graded.recall, metrics.recall_score(*pair, average=None))
+    assert graded.roc(1)[2] == pytest.approx(
+        metrics.roc_auc_score(graded.truth == 1, graded.probabilities[:, 1])
+    )
+    assert graded.baseline_error == pytest.approx(1 - np.bincount(graded.truth).max() / 300)
+
+
+def test_importances_match_scikit_learns():
+    generator = np.random.default_rng(0)
+    features = generator.random((2_000, 4)).astype(np.float32)
+    labels = features @ [3, 2, 1, 0] + generator.normal(size=2_000) > 3
+    tree = learn(make_dataset(features, labels), Settings.of(pruning="none", max_depth=3)).tree
+    peer = DecisionTreeClassifier(criterion="entropy", max_depth=3).fit(features, labels)
+    np.testing.assert_allclose(importances(tree), peer.feature_importances_, atol=1e-9)
+
+
+def test_an_edited_tree_gets_its_own_grade():
+    fit = learn(prepare(load_table(example_path("penguins"))).dataset, Settings.of())
+    automatic, edited = grade(fit), grade(editing.make_leaf(fit, 0))
+    assert edited.error == edited.baseline_error > 0.5 > 0.06 > automatic.error
+    assert "Your edits" in edited.method
+    assert verdict(automatic, edited).is_more_than_noise
+    assert verdict(automatic, automatic).p_value == 1
+
+
+@pytest.mark.parametrize("label", ["species", "body_mass_g", "year"])
+def test_the_training_file_as_a_test_file_gives_the_training_error(label):
+    prepared = prepare(load_table(example_path("penguins")), label)
+    fit = learn(prepared.dataset, Settings.of())
+    reordered = pd.read_csv(example_path("penguins")).iloc[::-1, ::-1].to_csv(index=False).encode()
+    assert grade_on_table(fit.tree, prepared, reordered, "test.csv").error == pytest.approx(
+        training_error(fit)
+    )
+
+
+def test_tests_that_differ_only_in_wording_are_the_same():
+    dataset = prepare(load_table(example_path("patients"))).dataset
+    binary, c45, id3 = (learn(dataset, Settings.of(name)) for name in ("binary", "c45", "id3"))
+    assert compare(binary, c45).first_parting is None
+    unpruned = compare(binary, id3)
+    assert unpruned.first_parting == (1, 2)
+    assert (unpruned.differs[0].sum(), unpruned.differs[1].sum(), len(unpruned.changed_rows)) == (
+        1,
+        3,
+        0,
+    )
