@@ -7,9 +7,9 @@ import numpy as np
 
 from algorithms.tree import Tree
 
-# What a slide holds with its text still readable.
-_WIDEST = 9
-_DEEPEST = 6
+# Boxes across and tests down: the most that a slide holds, and what it holds in comfort.
+_WHOLE = 9, 6
+_FOLDED = 7, 5
 
 
 @dataclass(frozen=True)
@@ -25,19 +25,24 @@ class Layout:
 
 
 def lay_out(tree: Tree) -> Layout:
+    whole = _opened(tree, *_WHOLE)
+    return whole if len(whole.left) == len(tree) else _opened(tree, *_FOLDED)
+
+
+def _opened(tree: Tree, widest: int, deepest: int) -> Layout:
     """Open the nodes with the most rows first, for as long as the picture fits."""
     layout = Layout({}, {0: 0.0})
     waiting = [(0.0, 0)]
     while waiting:
         _, node = heappop(waiting)
-        if tree.is_leaf[node] or tree.depth[node] == _DEEPEST:
+        if tree.is_leaf[node] or tree.depth[node] == deepest:
             continue
         children = np.array(tree.children(node))
         largest = sorted(
-            children[np.argsort(-tree.weight[children], stable=True)[:_WIDEST]].tolist()
+            children[np.argsort(-tree.weight[children], stable=True)[:widest]].tolist()
         )
         wider = _placed(layout.children | {node: largest})
-        if wider.width <= _WIDEST:
+        if wider.width <= widest:
             layout = wider
             for child in largest:
                 heappush(waiting, (-float(tree.weight[child]), child))

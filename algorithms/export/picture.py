@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
-from unicodedata import east_asian_width
 
 from algorithms.export.layout import Layout, lay_out
+from algorithms.export.lettering import fitted, text_width, wrapped
 from algorithms.export.palette import class_colours
 from algorithms.export.templating import render
 from algorithms.rules import Wording
@@ -14,9 +14,11 @@ from algorithms.rules.wording import printable
 from algorithms.tree import Tree, phrases
 
 _BOX_WIDTH, _BOX_HEIGHT = 168, 66
-_ACROSS, _DOWN, _MARGIN = 182, 120, 20
+_ACROSS, _GAP, _MARGIN, _LINE = 182, 54, 20, 16
 _TEXT_ROOM, _NARROWEST, _LEGEND_LINE = 148, 480, 22
-_WIDEST_EDGE = 16
+_WIDEST_EDGE = 22
+# Bold letters are about as wide as plain ones of this size.
+_HEADING_SIZE = 13.5
 _QUESTION_ROOM = 24
 _MOST_IN_LEGEND = 20
 
@@ -33,7 +35,7 @@ class _Stretch(NamedTuple):
 class _Box:
     x: float
     y: float
-    heading: str
+    heading: list[str]
     detail: str
     # Thresholds are squeezed to fit, never cut.
     is_squeezed: bool
@@ -73,12 +75,13 @@ def svg_picture(tree: Tree) -> str:
     return render(
         "picture.svg.jinja",
         width=width,
-        height=max(box.y for box in boxes) + _BOX_HEIGHT + 50,
+        height=max(box.y for box in boxes) + picture.box_height + 50,
         margin=_MARGIN,
         box_width=_BOX_WIDTH,
-        box_height=_BOX_HEIGHT,
+        box_height=picture.box_height,
+        line=_LINE,
         text_room=_TEXT_ROOM,
-        title=_fitted(f"Predicting {tree.label.name}", width - 2 * _MARGIN, 17),
+        title=fitted(f"Predicting {tree.label.name}", width - 2 * _MARGIN, 17),
         legend=legend,
         edges=[edge for node in layout.children for edge in picture.edges(node)],
         boxes=boxes,
@@ -100,34 +103,38 @@ class _Picture:
         self.wording = Wording(tree)
         self.indent = (width - (layout.width - 1) * _ACROSS - _BOX_WIDTH) / 2
         self.leaves_below = tree.sum_below(tree.is_leaf)
+        self.headings = {
+            node: wrapped(_heading(tree, node), _TEXT_ROOM, _HEADING_SIZE) for node in layout.left
+        }
+        self.box_height = _BOX_HEIGHT + _LINE * (max(map(len, self.headings.values())) - 1)
 
     def corner(self, node: int) -> tuple[float, float]:
         x = self.indent + self.layout.left[node] * _ACROSS
-        return x, self.top + int(self.tree.depth[node]) * _DOWN
+        return x, self.top + int(self.tree.depth[node]) * (self.box_height + _GAP)
 
     def box(self, node: int) -> _Box:
         tree, colour, folded, is_threshold = self.tree, None, 0, False
+        answer, weight = tree.answer[node], float(tree.weight[node])
         if tree.is_leaf[node]:
-            answer, weight = tree.answer[node], tree.weight[node]
-            heading = title = str(tree.label.categories[answer])
+            title = _heading(tree, node)
             detail = "no rows reach it"
             if weight:
                 detail = f"{self.wording.percent(tree.counts[node, answer] / weight)} of its rows"
             colour = class_colours(len(tree.label.categories))[answer]
         else:
             split = tree.split(node)
-            heading, title = tree.columns[split.column].name, phrases.title(tree, split, 1_000)
+            title = phrases.title(tree, split, 1_000)
             detail = phrases.question(tree, split, _QUESTION_ROOM)
             is_threshold = tree.columns[split.column].is_ordered
             shown = self.layout.children.get(node, [])
             folded = int(self.leaves_below[node] - self.leaves_below[shown].sum())
         return _Box(
             *self.corner(node),
-            heading=_fitted(heading, _TEXT_ROOM, 14),
-            detail=detail if is_threshold else _fitted(detail, _TEXT_ROOM, 12),
-            is_squeezed=is_threshold and _width(detail, 12) > _TEXT_ROOM,
+            heading=self.headings[node],
+            detail=detail if is_threshold else fitted(detail, _TEXT_ROOM, 12),
+            is_squeezed=is_threshold and text_width(detail, 12) > _TEXT_ROOM,
             tooltip=printable(f"{title} {self.wording.evidence(node)}"),
-            rows=f"{tree.weight[node]:,.0f}" if tree.weight[node] >= 1e3 else _few(tree, node),
+            rows=phrases.amount(weight if weight < 1_000 else round(weight)),
             mix=class_mix(tree, node),
             colour=colour,
             folded=folded,
@@ -138,12 +145,13 @@ class _Picture:
         tree, children = self.tree, self.layout.children[node]
         labels = phrases.answers(tree, tree.split(node))
         x, y = self.corner(node)
+        y += self.box_height
         edges = []
         for place, child in enumerate(children):
-            start = x + _BOX_WIDTH * (0.2 + 0.6 * (place + 0.5) / len(children)), y + _BOX_HEIGHT
+            start = x + _BOX_WIDTH * (0.2 + 0.6 * (place + 0.5) / len(children)), y
             left, top = self.corner(child)
             end = left + _BOX_WIDTH / 2, top
-            label = _fitted(labels[tree.branch(child)], _TEXT_ROOM, 12)
+            label = fitted(labels[tree.branch(child)], _TEXT_ROOM, 12)
             # Midway, the labels of many branches, or long ones, would run into each other.
             is_midway = labels == ["yes", "no"]
             midway = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
@@ -155,49 +163,32 @@ class _Picture:
                     class_mix(tree, child),
                     label,
                     midway if is_midway else (end[0], top - 14),
-                    _width(label, 12) + 16,
+                    text_width(label, 12) + 16,
                 )
             )
         return edges
 
 
-def _few(tree: Tree, node: int) -> str:
-    return phrases.amount(float(tree.weight[node]))
+def _heading(tree: Tree, node: int) -> str:
+    if tree.is_leaf[node]:
+        return printable(tree.label.categories[tree.answer[node]])
+    return printable(tree.columns[tree.split(node).column].name)
 
 
 def _legend(tree: Tree, width: float) -> list[tuple[float, float, str, str | None]]:
     """Each class's place, name and colour, in as many lines as they need."""
     classes = tree.label.categories[:_MOST_IN_LEGEND]
     entries: list[tuple[str, str | None]] = [
-        (_fitted(str(name), 220, 13), colour)
+        (fitted(str(name), 220, 13), colour)
         for name, colour in zip(classes, class_colours(len(classes)), strict=True)
     ]
     if others := len(tree.label.categories) - len(classes):
         entries.append((f"and {others:,} more", None))
     placed, x, y = [], float(_MARGIN), 56.0
     for name, colour in entries:
-        room = _width(name, 13) + 34
+        room = text_width(name, 13) + 34
         if x + room > width:
             x, y = _MARGIN, y + _LEGEND_LINE
         placed.append((x, y, name, colour))
         x += room
     return placed
-
-
-def _width(text: str, size: float) -> float:
-    """An estimate on the wide side, since the viewer chooses the font."""
-    return size * sum(map(_ems, text))
-
-
-def _ems(letter: str) -> float:
-    if east_asian_width(letter) in "WF" or letter in "MWmw@%…":
-        return 0.95
-    return 0.32 if letter in " fijlrtI.,:;'-" else 0.7 if letter.isupper() else 0.58
-
-
-def _fitted(text: str, room: float, size: float) -> str:
-    text = printable(text)
-    if _width(text, size) <= room:
-        return text
-    ends = accumulate(size * _ems(letter) for letter in text)
-    return text[: sum(end <= room - size for end in ends)].rstrip() + "…"

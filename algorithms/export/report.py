@@ -9,7 +9,7 @@ from algorithms.export.picture import class_mix, svg_picture
 from algorithms.export.templating import render
 from algorithms.rules import Wording, rules_of
 from algorithms.rules.conditions import descent, is_hand_leaf
-from algorithms.tree import Settings, Tree
+from algorithms.tree import Settings, Tree, phrases
 from algorithms.tree.settings import CRITERIA, PRUNINGS
 
 if TYPE_CHECKING:
@@ -42,6 +42,7 @@ def html_report(wording: Wording, evaluation: "Grade | None") -> str:
         is_hand_leaf=is_hand_leaf,
         rules=list(rules_of(tree)),
         grade=evaluation,
+        amount=phrases.amount,
         settings=list(_settings(tree)),
     )
 

@@ -106,6 +106,10 @@ def grow(
 
             evaluation = grade(fit, progress)
     tell(fit.notices)
+    if len(fit.tree) == 1:
+        from algorithms.explanation import inspect, story
+
+        tell([f"The tree is a single leaf. {story(inspect(fit, fit.tree, 0)).reason}"])
     write(export(fit.tree, format, language=language, evaluation=evaluation), output)
 
 

@@ -103,7 +103,11 @@ def random_rows(seed, count=300):
             for column, pool in zip(COLUMNS, pools, strict=True)
         }
     )
-    return frame.mask(random.random(frame.shape) < 0.25)
+    return with_holes(frame, 0.25)
+
+
+def with_holes(frame, share=0.2):
+    return frame.mask(np.random.default_rng(0).random(frame.shape) < share)
 
 
 def _random_test(random, settings):

@@ -19,7 +19,7 @@ from algorithms.export.sql.syntax import double
 from algorithms.learning import learn
 from algorithms.runtime.progress import Cancelled
 from algorithms.tree import BLEND, PRESETS, STAY, Mark, Settings, Split
-from tests.export.made_up import assemble, random_rows, random_tree
+from tests.export.made_up import assemble, random_rows, random_tree, with_holes
 from tests.export.running import (
     assert_exports_agree,
     by_python,
@@ -31,10 +31,6 @@ from tests.export.running import (
 from tests.tables import example_path, reference_path
 
 
-def with_holes(frame, share=0.2):
-    return frame.mask(np.random.default_rng(0).random(frame.shape) < share)
-
-
 @pytest.mark.parametrize("algorithm", PRESETS)
 @pytest.mark.parametrize("seed", range(10))
 def test_made_up_trees(algorithm, seed):
@@ -42,7 +38,7 @@ def test_made_up_trees(algorithm, seed):
 
 
 @pytest.mark.parametrize("algorithm", PRESETS)
-@pytest.mark.parametrize("name", ["penguins", "soybean", "vote"])
+@pytest.mark.parametrize("name", ["penguins", "glass", "vote"])
 def test_learnt_trees(algorithm, name):
     table, tree = grown(reference_path(name), algorithm, pruning="none")
     assert_exports_agree(tree, pd.concat([table.frame, with_holes(table.frame)], ignore_index=True))

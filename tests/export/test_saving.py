@@ -11,9 +11,8 @@ from algorithms.export import FORMATS, export, load_tree
 from algorithms.tree import PRESETS, routing
 from tests.export.made_up import random_rows, random_tree
 from tests.export.running import by_tree, grown
-from tests.tables import ROOT, reference_path
+from tests.tables import reference_path
 
-VERSION_1 = ROOT / "tests" / "data" / "tree-version-1.json"
 SAVED = [export(random_tree(3, algorithm, tests=5), "json") for algorithm in PRESETS]
 
 

@@ -1,0 +1,115 @@
+"""The text rules, followed literally, agree with the tree."""
+
+import operator
+import re
+
+import pandas as pd
+import pytest
+
+from algorithms.dataset import make_dataset
+from algorithms.export import export
+from algorithms.export.predictions import needed_cells
+from algorithms.learning import learn
+from algorithms.rules import Wording, rule_of, rules_of
+from algorithms.tree import PRESETS, Settings, routing
+from tests.export.made_up import random_rows, random_tree, with_holes
+from tests.export.running import by_tree, grown
+from tests.tables import example_path
+
+SIGNS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+def reads_true(text, row):
+    """One condition of an English rule, read as a person would."""
+    plain = text.removesuffix(" (or missing)")
+    first, *rest = plain.split(" ", 1)
+    name = first if first in row else plain.split()[2]
+    value = row[name]
+    if pd.isna(value):
+        return plain != text or plain.endswith("is missing")
+    if plain.endswith(" missing"):
+        return plain.endswith("is not missing")
+    if listing := re.fullmatch(r"(=|!=|in|not in) \{?(.*?)\}?", rest[0]):
+        return (value in listing[2].split(", ")) == (listing[1] in ("=", "in"))
+    words = plain.split()
+    figures = [value if word == name else float(word) for word in words[::2]]
+    return all(SIGNS[sign](*figures[at : at + 2]) for at, sign in enumerate(words[1::2]))
+
+
+@pytest.mark.parametrize("algorithm", PRESETS)
+def test_following_the_text_gives_the_trees_class(algorithm):
+    table, _ = grown(example_path("penguins"), max_depth=0)
+    frame = with_holes(table.frame.drop(columns="species"), 0.1)
+    dataset = make_dataset(frame, table.frame["species"])
+    tree = learn(dataset, Settings.of(algorithm, pruning="none")).tree
+    text = export(tree, "text")
+    rules = re.findall(r"^IF (.*) THEN species = (\w+)", text, re.MULTILINE)
+    assert len(rules) == tree.n_leaves
+    for row, expected in zip(frame.to_dict("records"), by_tree(tree, frame), strict=True):
+        met = [
+            answer
+            for premise, answer in rules
+            if all(reads_true(condition, row) for condition in premise.split(" AND "))
+        ]
+        is_left_to_the_note = algorithm in ("c45", "cart") and any(map(pd.isna, row.values()))
+        assert met == [expected] or (is_left_to_the_note and not met)
+    assert ("every branch" in text) == (algorithm == "c45")
+    assert ("surrogate" in text) == (algorithm == "cart")
+
+
+def holds(condition, value, tree):
+    if value != value:
+        return condition.missing
+    if not tree.columns[condition.column].is_ordered:
+        return (int(value) in condition.codes) != condition.missing
+    if tree.strict:
+        return condition.low < value <= condition.high
+    return condition.low <= value < condition.high
+
+
+@pytest.mark.parametrize("algorithm", PRESETS)
+@pytest.mark.parametrize("seed", range(5))
+def test_a_row_meets_only_the_rule_of_its_leaf(algorithm, seed):
+    tree = random_tree(seed, algorithm)
+    cells = needed_cells(tree, random_rows(seed))
+    rules = list(rules_of(tree))
+    assert rules == [rule_of(tree, rule.node) for rule in rules]
+    for row, stop in enumerate(routing.stops(tree, cells)):
+        met = [
+            rule.node
+            for rule in rules
+            if all(holds(each, cells[each.column][row], tree) for each in rule.conditions)
+        ]
+        by_surrogate = (tree.n_splits[tree.path(stop)] > 1).any()
+        assert met == [stop] * int(tree.is_leaf[stop]) or (by_surrogate and not met)
+
+
+def test_repeated_tests_merge_and_french_has_a_decimal_comma():
+    _, tree = grown(b"dose,effect\n1,low\n2,mid\n2,mid\n2,mid\n2,low\n3,high\n")
+    assert export(tree, "text").splitlines() == [
+        "IF dose >= 2.5 THEN effect = high  [1 row: high 100%]",
+        "IF 1.5 <= dose < 2.5 (or missing) THEN effect = mid  [4 rows: mid 75%, low 25%]",
+        "IF dose < 1.5 THEN effect = low  [1 row: low 100%]",
+    ]
+    assert export(tree, "text", language="fr").splitlines()[1] == (
+        "SI 1,5 <= dose < 2,5 (ou manquant) ALORS effect = mid  "
+        "[4 lignes : mid 75\u202f% ; low 25\u202f%]"
+    )
+
+
+def test_names_that_look_like_parts_of_a_rule_are_quoted():
+    wording = Wording(random_tree(0, "binary"))
+    names = ["a, b", "this AND that", "missing", " padded", "two\nlines", "<=50K"]
+    assert list(map(wording.name, names)) == [
+        '"a, b"',
+        '"this AND that"',
+        '"missing"',
+        '" padded"',
+        "two\\nlines",
+        "<=50K",
+    ]
+
+
+def test_a_share_is_never_rounded_to_none_or_all():
+    percent = Wording(random_tree(0, "binary")).percent
+    assert list(map(percent, [0, 1e-5, 0.99999, 1])) == ["0%", "<0.1%", ">99.9%", "100%"]

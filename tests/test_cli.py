@@ -1,0 +1,159 @@
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from algorithms.export import FORMATS
+from explorer.cli import main
+from tests.tables import ROOT, TRAPS, example_path
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    """Run a command line in a folder of tables, for its status, output and notices."""
+    monkeypatch.chdir(tmp_path)
+    for name in ("golf", "iris", "penguins"):
+        shutil.copy(example_path(name), tmp_path)
+
+    def run(line):
+        return main(line.split()), *capsys.readouterr()
+
+    return run
+
+
+def saved(run, line):
+    status, output, _ = run(f"grow {line} --format json")
+    assert status == 0
+    return json.loads(output)
+
+
+def test_grow_prints_rules_and_keeps_notices_apart(run):
+    status, output, notices = run("grow golf.csv")
+    assert status == 0
+    assert output.startswith("IF outlook = overcast THEN play = yes  [4 rows: yes 100%]\n")
+    assert "too few to prune" in notices
+    assert run("grow golf.csv --language fr")[1].startswith("SI outlook = overcast ALORS")
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_file_gets_what_would_be_printed(run, format):
+    line = f"grow golf.csv --algorithm c45 --format {format}"
+    assert run(f"{line} --output out")[:2] == (0, "")
+    assert Path("out").read_text(encoding="utf-8") == run(line)[1]
+    assert "outlook" in Path("out").read_text(encoding="utf-8")
+
+
+def test_the_report_is_graded(run):
+    assert "Cross-validated error" in run("grow iris.csv --format html")[1]
+
+
+def test_flags_reach_the_settings(run):
+    tree = saved(
+        run,
+        "golf.csv --algorithm cart --criterion entropy --max-depth 2 --min-samples-leaf 3 "
+        "--pruning none --cost no yes 5 --prior yes 1 --prior no 3 --seed 4 --leave-out Outlook",
+    )
+    assert tree["label"]["categories"] == ["no", "yes"]
+    assert [column["name"] for column in tree["columns"]] == ["temperature", "humidity", "windy"]
+    expected = {"algorithm": "cart", "criterion": "entropy", "max_depth": 2, "pruning": "none"}
+    expected |= {"min_samples_leaf": 3, "costs": [[0, 5], [1, 0]], "priors": [3, 1], "seed": 4}
+    assert expected.items() <= tree["settings"].items()
+    banded = saved(run, "iris.csv --algorithm id3 --cuts petalwidth=0.8,1.75")
+    assert banded["nodes"][0]["tests"][0]["thresholds"] == [0.8, 1.75]
+    label = saved(run, "iris.csv --label sepalwidth --label-bands 3")["label"]
+    assert len(label["categories"]) == 3
+    assert saved(run, f"{shutil.copy(TRAPS / 'id_column.csv', '.')} --keep ticket")["columns"][1]
+
+
+def test_flags_reach_the_reader(run):
+    Path("odd.csv").write_bytes("title\nn|zip|é\n1,5|1|a\n-9|2|a\n7,5|1|b\n".encode("cp1252"))
+    flags = "--separator | --decimal , --encoding cp1252 --header-line 2 --missing -9"
+    tree = saved(run, f"odd.csv {flags} --kind zip=category")
+    assert tree["label"]["name"] == "é"
+    assert [column["kind"] for column in tree["columns"]] == ["number", "category"]
+    assert tree["nodes"][0]["tests"][0]["thresholds"] == [4.5]
+
+
+def test_predict_needs_only_the_columns_in_use(run):
+    run("grow golf.csv --algorithm c45 --format json --output tree.json")
+    Path("new.csv").write_text(
+        "windy;prediction;HUMIDITY;outlook\ntrue;=1+1;high;Rain\nfalse;007;high;fog\n;x;high;sunny\n"
+    )
+    status, output, notices = run("predict tree.json new.csv")
+    rows = pd.read_csv(io.StringIO(output))
+    assert status == 0
+    assert rows["prediction"].tolist() == ["no", "yes", "no"]
+    assert rows["P(yes)"].tolist() == pytest.approx([0, 9 / 14, 0])
+    assert rows["prediction (in file)"].tolist() == ["'=1+1", "007", "x"]
+    assert rows["outlook"].tolist() == ["Rain", "fog", "sunny"]
+    assert "never saw, treated as missing: 1 in 'outlook'." in notices
+    assert "Missing cells: 1 in 'windy'." in notices
+
+
+def test_a_version_1_file_still_predicts(run):
+    shutil.copy(ROOT / "tests" / "data" / "tree-version-1.json", "tree.json")
+    Path("new.csv").write_text(
+        "flipper_length_mm,bill_length_mm,bill_depth_mm,body_mass_g,island\n"
+        "181,39.1,18.7,3750,Torgersen\n195,50,19,3700,Dream\n220,48,15,5400,Biscoe\n,,14,5500,\n"
+    )
+    rows = pd.read_csv(io.StringIO(run("predict tree.json new.csv")[1]))
+    assert rows["prediction"].tolist() == ["Adelie", "Chinstrap", "Gentoo", "Gentoo"]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("grow", "Missing argument"),
+        ("grow absent.csv", "absent.csv"),
+        ("grow .", "Cannot read"),
+        ("gorw golf.csv", "gorw"),
+        ("grow golf.csv --label wind", "no column 'wind'"),
+        ("grow golf.csv --algorithm c50", "c50"),
+        ("grow golf.csv --max-depth -1", "max_depth"),
+        ("grow golf.csv --kind outlook", "COLUMN=KIND"),
+        ("grow golf.csv --cost no maybe 2", "no class 'maybe'"),
+        ("grow golf.csv --cost no yes nan", "cost"),
+        ("grow golf.csv --prior no 1", 'none for "yes"'),
+        ("grow golf.csv --cuts outlook=1", "not a numeric column"),
+        ("grow iris.csv --cuts petalwidth=a", "must be numbers"),
+        ("grow golf.csv --output nowhere/rules.txt", "no folder"),
+        ("grow golf.csv --output ./golf.csv", "overwrite"),
+        ("predict tree.json golf.csv --output tree.json", "overwrite"),
+        ("predict golf.csv tree.json", "not a saved tree"),
+        ("predict tree.json iris.csv", "outlook"),
+    ],
+)
+def test_bad_input_gets_one_line_and_status_2(run, line, cause):
+    run("grow golf.csv --format json --output tree.json")
+    status, output, message = run(line)
+    assert (status, output, message.count("\n")) == (2, "", 1)
+    assert cause in message
+    assert Path("golf.csv").read_bytes() == example_path("golf").read_bytes()
+
+
+def test_with_no_command_it_serves(run, monkeypatch):
+    calls = []
+    monkeypatch.setattr("explorer.server.serve", lambda *given: calls.append(given), raising=False)
+    assert run("")[0] == run("golf.csv --port 8600 --no-browser")[0] == 0
+    assert calls == [(None, "127.0.0.1", None, True), (Path("golf.csv"), "127.0.0.1", 8600, False)]
+
+
+def test_a_small_run_prints_utf8_and_loads_nothing_slow():
+    program = (
+        "import sys; from explorer.cli import main; main(); "
+        "sys.exit(' '.join({'sklearn', 'streamlit', 'numba'} & sys.modules.keys()) or 0)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", program, "grow", example_path("golf"), "--language", "fr"],
+        env=os.environ | {"PYTHONIOENCODING": "ascii"},
+        capture_output=True,
+        cwd=ROOT,
+    )
+    assert done.returncode == 0, done.stderr
+    assert "catégorie que l’arbre" in done.stdout.decode()
