@@ -61,7 +61,9 @@ def test_users_text_stays_text(name):
     shown = name.replace("\n", "\\n").replace("\a", "\\x07")
     assert shown in svg_texts(tree)
     page = Page(export(tree, "html"))
-    assert page.tags == Page(export(plain, "html")).tags
+    # As long as the name, so that the picture wraps it alike.
+    without_markup = tree_of_one_name(re.sub('[<>"&]', "#", name))
+    assert page.tags == Page(export(without_markup, "html")).tags
     assert shown in page.text
     for format in ("text", "outline", "dot"):
         assert export(tree, format).count("\n") == export(plain, format).count("\n")
