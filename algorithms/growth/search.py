@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.growth.presort import ENTRY_MASK, LABEL_MASK, LABEL_SHIFT, MISSING_RANK, RANK_SHIFT
-from algorithms.runtime.jit import helper, kernel
+from algorithms.runtime.jit import allocating_helper, helper, kernel
 
 ENTROPY, GINI = 0, 1
 MOST_CATEGORIES_TRIED_IN_FULL = 12
@@ -284,7 +284,7 @@ def search_thresholds(
             scores.split_info[column, node] = _split_info(weight_below, weight_above, total, logs)
 
 
-@helper
+@allocating_helper
 def _order_keys(table: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """Where each category stands in the order whose cuts are tried.
 
@@ -333,7 +333,7 @@ def order_keys(table: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return _order_keys(table, sizes)
 
 
-@helper
+@allocating_helper
 def _best_subset(
     table: np.ndarray,
     sizes: np.ndarray,

@@ -16,13 +16,22 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _SMALL_JOB = 4_000
 _seconds_left = 0.4
 _compiling_ahead: threading.Thread | None = None
-_unregistered: list[Callable[..., Any]] = []
+_unregistered: list[tuple[Callable[..., Any], dict[str, bool]]] = []
 _registering = threading.Lock()
 
 
 def helper(function: Function) -> Function:
-    """Let kernels call `function`. Keep both in one file, or Numba's disk cache goes stale."""
-    _unregistered.append(function)
+    """Let kernels call `function`. Keep both in one file, or Numba's disk cache goes stale.
+
+    It may not make arrays: without Numba's reference counts, the sweep is five times as fast.
+    """
+    _unregistered.append((function, {"_nrt": False, "forceinline": True}))
+    return function
+
+
+def allocating_helper(function: Function) -> Function:
+    """A `helper` that may make arrays."""
+    _unregistered.append((function, {"forceinline": False}))
     return function
 
 
@@ -73,5 +82,6 @@ def _dispatcher(function: Callable[..., Any]) -> Callable[..., Any]:
 
     with _registering:
         while _unregistered:
-            register_jitable(error_model="numpy")(_unregistered.pop())
+            called, options = _unregistered.pop()
+            register_jitable(error_model="numpy", **options)(called)
     return numba.njit(function, nogil=True, cache=True, error_model="numpy")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.runtime.jit import helper, kernel
+from algorithms.runtime.jit import allocating_helper, helper, kernel
 from algorithms.tree.split import BLEND, STAY
 
 _UNPLACED = -1
@@ -122,7 +122,7 @@ def blend(
                 waiting += 1
 
 
-@helper
+@allocating_helper
 def _divide(
     rows: np.ndarray, weights: np.ndarray, block: np.ndarray, routes: Routes, node: int, vote: bool
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
