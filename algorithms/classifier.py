@@ -87,6 +87,9 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         features, labels = _table(X), _labels(y)
         if len(labels) != len(features):
             raise InputError(f"X has {len(features):,} rows, but y has {len(labels):,}.")
+        is_named = isinstance(features, pd.DataFrame) and features.columns.inferred_type == "string"
+        if isinstance(features, pd.DataFrame) and isinstance(features.columns, pd.RangeIndex):
+            features = features.set_axis(_unnamed(features.shape[1]), axis=1)
         weights = _weights(sample_weight, len(labels))
         if weights is not None and not weights.all():
             kept = weights > 0
@@ -105,8 +108,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         ):
             raise InputError("Unknown label type: y is continuous. Cut it into classes first.")
         tree = learn_tree(dataset, self._settings(_ranks(classes), len(dataset)))
-        validate_data(self, features, skip_check_array=True)
-        return self._adopt(tree, classes)
+        return self._adopt(tree, classes, is_named)
 
     def predict(self, X: Any) -> np.ndarray:
         """The class of each row: the likeliest, or with `costs` the cheapest."""
@@ -145,11 +147,8 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         choices["random_state"] = choices.pop("seed")
         choices["cuts"] = dict(tree.settings.cuts) or None
         model = cls(**choices | _by_class(tree.settings.costs, tree.settings.priors, order))
-        model.n_features_in_ = len(tree.columns)
         names = [column.name for column in tree.columns]
-        if names != _unnamed(len(names)):
-            model.feature_names_in_ = np.array(names, object)
-        return model._adopt(tree, classes)
+        return model._adopt(tree, classes, is_named=names != _unnamed(len(names)))
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "tree_")
@@ -166,11 +165,16 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         # Notebooks prefer HTML, and would otherwise show scikit-learn's diagram of parameters.
         return {"text/plain": repr(self), "image/svg+xml": picture, "text/html": picture}
 
-    def _adopt(self, tree: Tree, classes: np.ndarray) -> Self:
+    def _adopt(self, tree: Tree, classes: np.ndarray, is_named: bool) -> Self:
         """`classes` are in the tree's order, which is that of their first appearance."""
         self.tree_ = tree
         self._ranks = _ranks(classes)
         self.classes_ = classes[self._ranks.argsort()]
+        self.n_features_in_ = len(tree.columns)
+        if is_named:
+            self.feature_names_in_ = np.array([column.name for column in tree.columns], object)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
         return self
 
     def _settings(self, ranks: np.ndarray, n_rows: int) -> Settings:
@@ -221,7 +225,7 @@ def _table(X: Any) -> pd.DataFrame | np.ndarray:
     dtype = object if isinstance(X, list | tuple) else None
     cells = check_array(X, dtype=dtype, ensure_all_finite=False, input_name="X")
     if cells.dtype.kind in "OU" and any(isinstance(cell, str) for cell in cells.flat):
-        return pd.DataFrame(cells, columns=_unnamed(cells.shape[1])).infer_objects()
+        return pd.DataFrame(cells).infer_objects()
     return check_array(cells, dtype=float, ensure_all_finite=False, input_name="X")
 
 

@@ -62,6 +62,15 @@ def test_frames_with_text_and_missing_cells(penguins, algorithm):
         model.predict(X[["sex"]])
 
 
+def test_an_array_of_text_has_no_names_and_a_fixed_width(penguins):
+    X, y = penguins
+    model = TreeClassifier("c45").fit(X, y).fit(X.to_numpy(), y)
+    assert not hasattr(model, "feature_names_in_")
+    assert model.export("text").startswith("IF x")
+    with pytest.raises(ValueError, match="features"):
+        model.predict(X.assign(extra=1).to_numpy())
+
+
 @pytest.mark.parametrize(
     "classes", [["b", "c", "a"], [3, -1, 2], [2.0, 0.0, 1.0], [True, False, False]]
 )

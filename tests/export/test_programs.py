@@ -19,7 +19,7 @@ from algorithms.export.sql.syntax import double
 from algorithms.learning import learn
 from algorithms.runtime.progress import Cancelled
 from algorithms.tree import BLEND, PRESETS, STAY, Mark, Settings, Split
-from tests.export.made_up import assemble, random_rows, random_tree, with_holes
+from tests.export.made_up import COLUMNS, assemble, random_rows, random_tree, with_holes
 from tests.export.running import (
     assert_exports_agree,
     by_python,
@@ -64,6 +64,18 @@ def test_a_chain_of_1199_blended_tests(classes):
     assert tree.depth.max() == 1199
     rows = pd.DataFrame(np.random.default_rng(1).integers(1200, size=(100, 2)), columns=["x", "y"])
     assert_exports_agree(tree, with_holes(rows), (by_python, by_sqlite))
+
+
+@pytest.mark.parametrize(("algorithm", "depth"), [("cart", 13), ("c45", 8)])
+def test_old_sqlite_parses_a_full_tree_inside_a_view(algorithm, depth):
+    tests = [Split.among(3, [0, 1], [2, 3]), Split.at(0, 0.1)]
+    inner = (tests, 0, None, Mark.SPLIT) if algorithm == "cart" else (tests[:1], BLEND, None, 0)
+    leaves = [([], STAY, [1, 2, 3], Mark.PRUNED)] * 2**depth
+    nodes = [inner] * (2**depth - 1) + leaves
+    tree = assemble(COLUMNS, ("a", "b", "c"), Settings.of(algorithm), nodes)
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute(f"CREATE VIEW v AS SELECT * FROM (SELECT {export(tree, 'sql')} FROM t)")
+        assert database.execute("SELECT name FROM sqlite_master").fetchall() == [("v",)]
 
 
 @pytest.mark.parametrize("algorithm", PRESETS)

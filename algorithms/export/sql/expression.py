@@ -23,6 +23,7 @@ from algorithms.rules.wording import printable
 from algorithms.tree import BLEND, STAY, Tree
 
 DEEPEST_NESTING = 11
+_MOST_NODES_FOR_JIT = 200
 
 
 class _Subtree(NamedTuple):
@@ -47,6 +48,8 @@ def sql_expression(tree: Tree) -> str:
 def _header(tree: Tree) -> Iterator[str]:
     yield f"A decision tree from Splitscope, which predicts {quoted(tree.label.name)}."
     yield "Use it as: SELECT <this expression> FROM your_table"
+    if len(tree) > _MOST_NODES_FOR_JIT:
+        yield "On PostgreSQL, run SET jit = off first: compiling this much can take many minutes."
     columns = needed_columns(tree)
     if not columns:
         return
