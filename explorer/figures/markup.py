@@ -1,0 +1,43 @@
+"""HTML from the templates, in which users' text is always escaped, and figures as text."""
+
+import html
+import json
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from algorithms.tree import phrases
+
+
+def percent(share: float, digits: int = 1) -> str:
+    return f"{share:.{digits}%}"
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def plotly_text(text: object) -> str:
+    """Users' text for a plotly label or hover, which would otherwise read tags, TeX and %{y}."""
+    return html.escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+
+
+def _event(kind: str, **details: Any) -> str:
+    """The value of a `data-event` attribute: what the element sends when it is used."""
+    return json.dumps({"type": kind, **details})
+
+
+_templates = Environment(
+    loader=PackageLoader("explorer.figures"),
+    autoescape=True,
+    auto_reload=False,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters.update(amount=phrases.amount, percent=percent)
+_templates.globals.update(event=_event, phrases=phrases, zip=zip)
+
+
+def render(template: str, /, **values: Any) -> str:
+    return _templates.get_template(f"{template}.html").render(values)

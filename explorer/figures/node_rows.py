@@ -1,0 +1,70 @@
+"""The rows of the table that reach a node."""
+
+import numpy as np
+import pandas as pd
+
+from algorithms.dataset import Prepared
+from algorithms.explanation import Inspection
+from algorithms.table import Table
+from algorithms.tree import routing
+
+MOST_COLUMNS_SHOWN = 30
+
+
+class NodeRows:
+    def __init__(self, node: Inspection, table: Table, prepared: Prepared) -> None:
+        self.node, self.table = node, table
+        self.places = prepared.table_rows[node.rows.indices]
+        self.truth = node.dataset.labels[node.rows.indices]
+        self.answers = routing.predict(node.tree, node.dataset.cells, node.rows.indices)
+        self.is_wrong = self.answers != self.truth
+        self.order = np.arange(len(self.places))
+        self.sorted_by: str | int = "row"
+        self.is_falling = False
+        self.first = 0
+
+    @property
+    def columns(self) -> list[int]:
+        """Positions in the table: the label, the columns tested on the way here, then others."""
+        tree, position = self.node.tree, self.table.frame.columns.get_loc
+        tests = [tree.split(n) for n in tree.path(self.node.node)[::-1] if not tree.is_leaf[n]]
+        names = [tree.label.name, *(tree.columns[split.column].name for split in tests)]
+        wanted = dict.fromkeys([*map(position, names), *range(len(self.table.columns))])
+        return list(wanted)[:MOST_COLUMNS_SHOWN]
+
+    def sort(self, by: str | int) -> None:
+        """By "row", "answer" (mistakes first) or a column's position. Twice reverses."""
+        self.is_falling = by == self.sorted_by and not self.is_falling
+        self.sorted_by, self.first = by, 0
+        if isinstance(by, str):
+            keys = pd.Series(self.places if by == "row" else ~self.is_wrong)
+        else:
+            keys = self.table.frame.iloc[self.places, by].reset_index(drop=True)
+            if keys.dtype == "category":
+                keys = keys.cat.reorder_categories(sorted(keys.cat.categories, key=str))
+        self.order = keys.sort_values(ascending=not self.is_falling, kind="stable").index.to_numpy()
+
+    def page(self, size: int) -> list[tuple[int, str, bool, float, list[str]]]:
+        """For each row: its number, the tree's answer, if that is wrong, its weight, its cells."""
+        chosen = self.order[self.first : self.first + size]
+        cells = self.table.frame.iloc[self.places[chosen], self.columns].astype("str").fillna("")
+        classes = self.node.tree.label.categories
+        return [
+            (
+                int(self.places[at]) + 1,
+                str(classes[self.answers[at]]),
+                bool(self.is_wrong[at]),
+                float(self.node.rows.weights[at]),
+                texts,
+            )
+            for at, texts in zip(chosen, cells.to_numpy().tolist(), strict=True)
+        ]
+
+    def frame(self) -> pd.DataFrame:
+        """Every row and column, in the order shown, with what the tree made of each."""
+        classes = np.array(self.node.tree.label.categories, object)
+        added = {"prediction": classes[self.answers], "misclassified": self.is_wrong}
+        if (self.node.rows.weights != 1).any():
+            added["weight at node"] = self.node.rows.weights
+        frame = self.table.frame.iloc[self.places].reset_index(drop=True)
+        return pd.concat([frame, pd.DataFrame(added)], axis=1).iloc[self.order]

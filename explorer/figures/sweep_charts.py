@@ -1,0 +1,253 @@
+"""Four charts on one axis: rows, class share, impurity and gain, and what the cursor reads."""
+
+from typing import Any
+
+import numpy as np
+
+from algorithms.explanation import Points, Sweep
+from algorithms.tree import Split, phrases
+from algorithms.tree.phrases import amount
+from explorer.figures.distribution import stacked
+from explorer.figures.markup import percent, plotly_text, shortened
+
+Trace = dict[str, Any]
+# Where the cursor can stand: its number, place, words, four lines of figures, and gain.
+Stop = tuple[int, float, str, list[list[str]], float]
+
+_SIDES = ("var(--yes)", "var(--no)")
+# The part of each chart's quarter that its heading takes.
+_HEADING = 0.27
+_LETTERS_ACROSS = 84
+_MOST_NAMES = 42
+_MOST_BRANCHES = 80
+
+
+def sweep_charts(sweep: Sweep, split: Split | None, positive: int) -> dict[str, Any]:
+    """`split` is the column's own test, on which the cursor starts."""
+    node, (edges, counts) = sweep.node, sweep.histogram
+    is_by_branch = (
+        split is not None
+        and not sweep.column.is_ordered
+        and not phrases.is_yes_no(node.tree, split)
+        and len(sweep.levels) <= _MOST_BRANCHES
+    )
+    if split and is_by_branch:
+        curves, stops, tones = _by_branch(sweep, split, positive)
+    else:
+        curves, stops, tones = _by_cut(sweep, positive)
+    span = [float(edges[0]), float(edges[-1])]
+    share = node.counts[positive] / node.counts.sum()
+    traces = [
+        *(_bars(edges, tops, colour, 1) for colour, tops in stacked(counts)),
+        _line(span, [share] * 2, "var(--muted)", 2, dash="dot", width=1.2),
+        _line(span, [node.impurity] * 2, "var(--muted)", 3, dash="dot", width=1.2),
+        *curves,
+    ]
+    unit = "" if node.impurity_name == "Gini" else " (bits)"
+    gain = "Gini gain" if node.impurity_name == "Gini" else "Information gain (bits)"
+    titles = [
+        "Rows" + ", evenly spaced by value" * (sweep.by_rank and sweep.column.is_ordered),
+        f"Share of {node.tree.label.categories[positive]}",
+        node.impurity_name.capitalize() + unit,
+        "Each branch's part of the gain" if is_by_branch else gain,
+    ]
+    missing = f"missing {amount(sweep.missing.sum())}" if sweep.missing.any() else ""
+    return {
+        "figure": {"data": traces, "layout": _layout(sweep, split, span, traces)},
+        "titles": titles,
+        "constants": [missing, f"node {percent(share)}", f"node {node.impurity:.3f}", ""],
+        "tones": tones,
+        "stops": stops,
+        "count": len(stops) if is_by_branch else sweep.n_candidates,
+        "start": None if is_by_branch else sweep.candidate_of(split),
+        "cuts": not is_by_branch,
+        "resting": _resting(sweep, split),
+    }
+
+
+def cursor_stops(sweep: Sweep, points: Points, positive: int) -> list[Stop]:
+    scored, count = points.scored, sweep.n_candidates
+    sizes, shares = _sizes_and_shares(scored.tables, positive)
+    best = f"the best of {count:,} {'thresholds' if sweep.column.is_ordered else 'cuts'}"
+    return [
+        (
+            index,
+            x,
+            title,
+            [
+                [f"yes {amount(size[0])}", f"no {amount(size[1])}"],
+                [f"yes {percent(share[0])}", f"no {percent(share[1])}"],
+                [f"yes {impurity[0]:.3f}", f"no {impurity[1]:.3f}"],
+                [f"{gain:.4f}", best if index == sweep.best else f"cut {index + 1:,} of {count:,}"],
+            ],
+            gain,
+        )
+        for index, x, title, size, share, impurity, gain in zip(
+            points.candidates.tolist(),
+            points.x.tolist(),
+            points.titles,
+            sizes.tolist(),
+            shares.tolist(),
+            scored.branch_impurities.tolist(),
+            np.maximum(scored.gain, 0).tolist(),
+            strict=True,
+        )
+    ]
+
+
+def _by_cut(sweep: Sweep, positive: int) -> tuple[list[Trace], list[Stop], list[list[str]]]:
+    tones = [["yes", "no"]] * 3 + [["accent", "plain"]]
+    if not sweep.n_candidates:
+        return [], [], tones
+    points = sweep.overview()
+    shares = _sizes_and_shares(points.scored.tables, positive)[1]
+    curves = [
+        _line(points.x, values[:, side], colour, axis)
+        for axis, values in ((2, shares), (3, points.scored.branch_impurities))
+        for side, colour in enumerate(_SIDES)
+    ]
+    curves.append(_line(points.x, np.maximum(points.scored.gain, 0), "var(--accent)", 4))
+    edges, counts = sweep.histogram
+    if not sweep.column.is_ordered and len(counts) == len(sweep.levels):
+        own = ((2, _sizes_and_shares(counts, positive)[1]), (3, sweep.bar_impurities))
+        curves[:0] = [_bars(edges, values, "var(--hairline)", axis) for axis, values in own]
+    return curves, cursor_stops(sweep, points, positive), tones
+
+
+def _by_branch(
+    sweep: Sweep, split: Split, positive: int
+) -> tuple[list[Trace], list[Stop], list[list[str]]]:
+    """For a test with a branch for each category. The cursor walks along the branches."""
+    scored, edges = sweep.node.score(split), sweep.histogram[0]
+    branches = sweep.levels.astype(int)
+    sizes, shares = _sizes_and_shares(scored.tables[0][branches], positive)
+    impurities = scored.branch_impurities[0][branches]
+    weights = scored.tables[0][branches] @ sweep.node.tilt
+    parts = scored.known_share[0] * weights / weights.sum() * (scored.before[0] - impurities)
+    curves = [
+        _bars(edges, shares, "var(--neutral)", 2),
+        _bars(edges, impurities, "var(--neutral)", 3),
+        _bars(edges, parts, "var(--accent)", 4),
+    ]
+    stops = [
+        (
+            at,
+            float(at),
+            f"{sweep.column.name} is {sweep.column.show(code)}",
+            [
+                [f"branch {amount(sizes[at])}", ""],
+                [f"branch {percent(shares[at])}", ""],
+                [f"branch {impurities[at]:.3f}", ""],
+                [f"{parts[at]:.4f}", f"of {scored.gain[0]:.4f} in all"],
+            ],
+            float(parts[at]),
+        )
+        for at, code in enumerate(branches.tolist())
+    ]
+    return curves, stops, [["plain", "plain"]] * 3 + [["accent", "plain"]]
+
+
+def _resting(sweep: Sweep, split: Split | None) -> list[str]:
+    """What the gain chart says while the cursor is on no cut."""
+    if split is None:
+        return ["", "the learner has no test on this column here"]
+    gain = f"{sweep.node.score(split).gain[0]:.4f}"
+    if split.asks_if_missing:
+        return [gain, "by asking whether it is missing"]
+    return [gain, f"with {split.n_branches:,} branches"]
+
+
+def _sizes_and_shares(tables: np.ndarray, positive: int) -> tuple[np.ndarray, np.ndarray]:
+    sizes = tables.sum(axis=-1)
+    return sizes, tables[..., positive] / np.where(sizes > 0, sizes, 1)
+
+
+def _line(x: Any, y: Any, colour: str, axis: int, **style: Any) -> Trace:
+    return {
+        "x": np.asarray(x).tolist(),
+        "y": np.round(y, 6).tolist(),
+        "yaxis": f"y{axis}".removesuffix("1"),
+        "mode": "lines+markers" if len(x) <= 12 and not style else "lines",
+        "line": {"color": colour, "width": 1.8, **style},
+        "marker": {"size": 5},
+        "cliponaxis": False,
+    }
+
+
+def _bars(edges: np.ndarray, heights: np.ndarray, colour: str, axis: int) -> Trace:
+    """One filled outline, which plotly draws several times faster than a bar trace."""
+    gap = np.diff(edges) * 0.07
+    left, right = edges[:-1] + gap, edges[1:] - gap
+    x = np.column_stack([left, left, right, right]).ravel()
+    y = np.column_stack([0 * heights, heights, heights, 0 * heights]).ravel()
+    return _line(x, y, colour, axis, width=0, simplify=False) | {
+        "fill": "toself",
+        "fillcolor": colour,
+    }
+
+
+def _layout(
+    sweep: Sweep, split: Split | None, span: list[float], traces: list[Trace]
+) -> dict[str, Any]:
+    fixed = {"fixedrange": True, "automargin": False}
+    ticks, room = _ticks(sweep)
+    layout: dict[str, Any] = {
+        "margin": {"l": 52, "r": 10, "t": 0, "b": room},
+        "showlegend": False,
+        "hovermode": False,
+        "dragmode": False,
+        "xaxis": {"range": span, "anchor": "y4", "showgrid": False, **fixed, **ticks},
+        "shapes": _band_lines(sweep, split),
+    }
+    for axis in range(1, 5):
+        name = f"y{axis}".removesuffix("1")
+        drawn = [y for trace in traces if trace["yaxis"] == name for y in trace["y"]]
+        low, top = min([0, *drawn]), _round_up(max([0, *drawn]))
+        label = {1: amount(top), 2: f"{100 * top:g}%"}.get(axis, f"{top:g}")
+        layout[name.replace("y", "yaxis")] = fixed | {
+            "domain": [1 - axis / 4, 1 - (axis - 1 + _HEADING) / 4],
+            "range": [low, top * 1.02],
+            "tickvals": [0, top],
+            "ticktext": ["0 ", f"{_brief(top) if top >= 1e5 else label} "],
+            "zeroline": True,
+            "zerolinecolor": "var(--border)",
+        }
+    return layout
+
+
+def _band_lines(sweep: Sweep, split: Split | None) -> list[dict[str, Any]]:
+    if split is None or not sweep.column.is_ordered or phrases.is_yes_no(sweep.node.tree, split):
+        return []
+    cuts = np.searchsorted(sweep.levels, split.keys[1:]) - 0.5 if sweep.by_rank else split.keys[1:]
+    line = {"color": "var(--accent)", "width": 1, "dash": "dash"}
+    return [
+        {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 0.94, "yref": "paper", "line": line}
+        for x in cuts
+    ]
+
+
+def _ticks(sweep: Sweep) -> tuple[dict[str, Any], int]:
+    """The axis's labels, and the height in pixels that they need."""
+    if not sweep.by_rank and sweep.column.kind == "number":
+        return {"tickangle": 0, "exponentformat": "SI", "minexponent": 5}, 20
+    is_named = not sweep.column.is_ordered and len(sweep.levels) <= _MOST_NAMES
+    ticks = sweep.ticks(_MOST_NAMES if is_named else 5 if sweep.column.kind == "date" else 7)
+    letters = _LETTERS_ACROSS // len(ticks)
+    is_slanted = is_named and letters < min(max(len(text) for _, text in ticks), 11)
+    names = [plotly_text(shortened(text, 10 if is_slanted else letters)) for _, text in ticks]
+    angle = 0 if not is_slanted else -35 if len(ticks) <= 20 else -70
+    labels = {"tickvals": [x for x, _ in ticks], "ticktext": names, "tickangle": angle}
+    return labels, {0: 20, -35: 48, -70: 60}[angle]
+
+
+def _round_up(value: float) -> float:
+    """The next figure of two digits, or of one where that is nearly as tight."""
+    if value < 1e-9:
+        return 1.0
+    unit = 10 ** np.floor(np.log10(value))
+    coarse, fine = (np.ceil(value / step - 1e-9) * step for step in (unit, unit / 10))
+    return float(f"{coarse if coarse < 1.25 * value else fine:.2g}")
+
+
+def _brief(count: float) -> str:
+    return f"{count / 1e6:g}M" if count >= 1e6 else f"{count / 1e3:g}k"

@@ -1,0 +1,68 @@
+"""The list of columns, a page at a time, and the first rows."""
+
+from dataclasses import dataclass
+from typing import get_args
+
+import streamlit as st
+
+from algorithms.columns import Kind
+from explorer.figures.distribution import Distribution, distribution
+from explorer.figures.markup import render
+from explorer.pages.parts import Event, html_view, note
+from explorer.workspace import Data, Workspace
+
+PAGE = 40
+PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 200
+
+
+@dataclass
+class _Place:
+    search: str = ""
+    first: int = 0
+
+
+def show_columns(workspace: Workspace, data: Data) -> None:
+    # In the session, because each change of a column makes new data.
+    place: _Place = st.session_state.setdefault(f"columns-{id(data.source)}", _Place())
+    drawn: dict[int, Distribution] = workspace.keep("distributions", dict)
+    columns = data.table.columns
+
+    def receive(event: Event) -> None:
+        match event["type"]:
+            case "search":
+                place.search, place.first = event["value"], 0
+            case "page":
+                place.first = event["first"]
+            case "use":
+                workspace.use_column(columns[event["column"]].name, event["value"])
+            case "kind":
+                workspace.set_kind(columns[event["column"]].name, event["value"])
+
+    wanted = place.search.strip().casefold()
+    found = [at for at, column in enumerate(columns) if wanted in column.name.casefold()]
+    first = place.first if place.first < len(found) else 0
+    shown = found[first : first + PAGE]
+    for at in set(shown) - drawn.keys():
+        drawn[at] = distribution(data.table, columns[at], data.prepared)
+    html = render(
+        "data/columns",
+        data=data,
+        shown=[(at, columns[at], drawn[at]) for at in shown],
+        kinds=get_args(Kind),
+        search=place.search,
+        first=first,
+        found=len(found),
+        page=PAGE,
+    )
+    html_view(html, key="columns", on_event=receive)
+
+
+def show_preview(data: Data) -> None:
+    frame = data.table.frame
+    corner = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
+    # A category column would bring all its categories along.
+    plain = corner.astype(dict.fromkeys(corner.select_dtypes("category"), "str"))
+    plain.attrs = {}
+    st.dataframe(plain, hide_index=True, height=460, placeholder="", alt="The table's first rows")
+    if corner.shape != frame.shape:
+        note(f"The first {len(corner):,} rows of {corner.shape[1]:,} columns.", "muted")

@@ -1,0 +1,52 @@
+"""The label, its bands and the positive class."""
+
+import streamlit as st
+
+from algorithms.dataset import needs_bands
+from algorithms.dataset.preparing import DEFAULT_LABEL_BANDS
+from algorithms.export.palette import class_colours
+from algorithms.table import Table
+from explorer.figures.markup import render
+from explorer.pages.parts import bound
+from explorer.workspace import Choices, Data, Workspace
+
+_BANDS = (2, 3, 4, 5, 6, 8, 10)
+
+
+def choose_label(workspace: Workspace, table: Table, choices: Choices) -> None:
+    columns = {column.name: column for column in table.columns}
+    label = choices.label or table.columns[-1].name
+    st.selectbox(
+        "Label",
+        list(columns),
+        **bound("label", label, lambda name: workspace.choose(label=name, label_bands=None)),
+    )
+    if columns[label].is_ordered:
+        has_many = workspace.keep("many values", lambda: needs_bands(table, label), (table, label))
+        st.selectbox(
+            "Its classes",
+            _BANDS if has_many else (0, *_BANDS),
+            format_func=lambda count: f"{count} bands of similar size" if count else "Each value",
+            **bound(
+                "label-bands",
+                choices.label_bands or DEFAULT_LABEL_BANDS * has_many,
+                lambda count: workspace.choose(label_bands=count),
+            ),
+        )
+
+
+def choose_positive(workspace: Workspace, data: Data) -> None:
+    def choose(index: int) -> None:
+        workspace.positive = index
+
+    dataset = data.dataset
+    names = [str(name) for name in dataset.label.categories]
+    st.selectbox(
+        "Positive class, whose share the charts follow",
+        range(len(names)),
+        format_func=names.__getitem__,
+        **bound("positive", workspace.positive, choose),
+    )
+    counts = workspace.keep("class counts", lambda: dataset.class_counts(dataset.rows))
+    classes = zip(names, class_colours(len(names)), counts, strict=True)
+    st.html(render("data/classes", classes=classes, total=counts.sum(), most=counts.max()))

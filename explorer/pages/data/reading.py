@@ -1,0 +1,81 @@
+"""What the reader understood, and the form that overrules it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from algorithms.errors import InputError
+from algorithms.table import ReadOptions, Table
+from explorer.pages.parts import note
+from explorer.workspace import Workspace
+
+_ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
+# Field of `ReadOptions` -> its title, and the names of its usual values.
+_CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
+    "encoding": ("Encoding", {name: name for name in _ENCODINGS}),
+    "separator": ("Separator", {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}),
+    "decimal": ("Decimal mark", {".": "point", ",": "comma"}),
+    "day_first": ("Dates", {True: "day first", False: "month first"}),
+}
+_OF_TEXT_ONLY = ("encoding", "separator")
+
+
+def show_reading(workspace: Workspace, options: ReadOptions, table: Table | None) -> None:
+    """`table` is None if the file could not be read with these options."""
+    found = table.understood if table else ReadOptions()
+    fields: dict[str, Any] = {}
+    with st.form(f"reading-{id(options)}", border=False):
+        with st.container(key="reading-fields"):
+            if table and table.sheets:
+                sheets = {name: name for name in table.sheets}
+                fields["sheet"] = _choice("sheet", "Sheet", sheets, options, found)
+            elif not table:
+                fields["sheet"] = st.text_input("Sheet, in a workbook", options.sheet) or None
+            for name, (title, names) in _CHOICES.items():
+                if not table or found.separator or name not in _OF_TEXT_ONLY:
+                    fields[name] = _choice(name, title, names, options, found)
+            fields["header_line"] = st.number_input(
+                "Line of names (0: none)",
+                min_value=0,
+                value=options.header_line,
+                placeholder=_automatic(found.header_line),
+            )
+            words = st.text_input(
+                "Also means missing", "; ".join(options.missing), placeholder="-999; unknown"
+            )
+        fields["missing"] = [word for word in words.split(";") if word.strip()]
+        fields["merge_spellings"] = st.checkbox(
+            "Merge spellings that differ in case or spaces", options.merge_spellings
+        )
+        if st.form_submit_button("Read again"):
+            _read_again(workspace, fields)
+
+
+def _read_again(workspace: Workspace, fields: dict[str, Any]) -> None:
+    try:
+        chosen = ReadOptions(**fields)
+    except InputError as fault:
+        note(str(fault), "error")
+    else:
+        workspace.reread(chosen)
+        st.rerun()
+
+
+def _choice(
+    name: str, title: str, names: Mapping[Any, str], options: ReadOptions, found: ReadOptions
+) -> Any:
+    chosen, understood = getattr(options, name), getattr(found, name)
+    values = list(dict.fromkeys([*names, *([] if chosen is None else [chosen])]))
+    return st.selectbox(
+        title,
+        values,
+        None if chosen is None else values.index(chosen),
+        format_func=lambda value: names.get(value, value),
+        placeholder=_automatic(names.get(understood, understood)),
+        accept_new_options=name in _OF_TEXT_ONLY,
+    )
+
+
+def _automatic(understood: object) -> str:
+    return "automatic" if understood is None else f"{understood} (found)"

@@ -1,0 +1,58 @@
+"""The panel's edits, each a step that can be undone."""
+
+from algorithms import editing
+from algorithms.errors import InputError
+from algorithms.tree import Split, phrases
+from explorer.figures.markup import percent
+from explorer.pages.parts import Event
+from explorer.workspace import TreeView, Workspace
+from explorer.workspace.focus import Focus, typed_value
+
+
+def apply(workspace: Workspace, focus: Focus, view: TreeView, event: Event) -> None:
+    fit, node = focus.node.fit, focus.node.node
+    view.set_open(node, True)
+    match event["edit"]:
+        case "leaf":
+            workspace.edit("Make a leaf", lambda _: editing.make_leaf(fit, node))
+        case "step":
+            workspace.edit("Grow one step", lambda _: editing.grow_step(fit, node))
+        case "subtree":
+            workspace.edit("Grow the subtree", lambda watch: editing.grow_subtree(fit, node, watch))
+        case "root":
+            workspace.edit("Start from a bare root", lambda _: editing.bare_root(fit))
+        case _:
+            try:
+                split = _asked_test(focus, event)
+            except InputError as fault:
+                workspace.problem = str(fault)
+                return
+            change = f"Split on {phrases.title(fit.tree, split, 40)}"
+            workspace.edit(change, lambda _: editing.split_by_hand(fit, node, split))
+
+
+def _asked_test(focus: Focus, event: Event) -> Split:
+    place = focus.node.fit, focus.node.node, focus.column
+    if event["edit"] == "threshold":
+        value = typed_value(event["threshold"][0], focus.sweep.column)
+        return editing.hand_test(*place, threshold=value)
+    if event["edit"] == "categories":
+        return editing.hand_test(*place, categories=set(map(int, event.get("yes", ()))))
+    return focus.split or editing.hand_test(*place)
+
+
+def effect(workspace: Workspace) -> str:
+    """What the latest edit did to size and error."""
+    now, before = workspace.version, workspace.previous
+    if not (now.is_edit and now.fit and before and before.fit):
+        return ""
+    changes = [f"leaves {before.fit.tree.n_leaves:,} → {now.fit.tree.n_leaves:,}"]
+    if before.training_error is not None and now.training_error is not None:
+        changes.append(f"training error {_shift(before.training_error, now.training_error)}")
+    if before.grade and now.grade:
+        changes.append(f"{now.grade.title.lower()} {_shift(before.grade.error, now.grade.error)}")
+    return f"Your edit: {', '.join(changes)}."
+
+
+def _shift(before: float, after: float) -> str:
+    return f"{percent(before)} → {percent(after)}"

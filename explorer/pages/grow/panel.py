@@ -1,0 +1,109 @@
+"""The selected node: why it is what it is, its tabs, and the buttons that change it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from algorithms.explanation import Story, pruning_story
+from algorithms.tree import phrases
+from explorer.figures.markup import render
+from explorer.pages.grow import edits
+from explorer.pages.grow.tabs import TABS, Scene
+from explorer.pages.parts import Event, mount
+from explorer.workspace import TreeView, Workspace
+from explorer.workspace.focus import Focus
+from explorer.workspace.playback import Playback
+
+FEW_CANDIDATES = 3
+MOST_CANDIDATES = 100
+MOST_STEPS_IN_A_PATH = 8
+LETTERS_IN_A_TEST = 40
+
+
+@dataclass
+class _Layout:
+    tab: str = next(iter(TABS))
+    lists_all: bool = False
+
+
+def show_panel(workspace: Workspace, playback: Playback, view: TreeView) -> None:
+    fit, tree, node = playback.fit, view.tree, view.selected
+    layout = workspace.keep("panel", _Layout)
+    focus = workspace.keep("focus", lambda: Focus(fit, tree, node), (fit, tree, node))
+    can_edit = playback.at is None and fit is workspace.fit
+    scene = Scene(workspace, playback, focus, can_edit)
+    # Names this node and column, so that a late event is not applied to another.
+    subject = f"{view.serial}-{node}-{focus.column}"
+
+    def receive(event: Event) -> None:
+        workspace.problem, is_current = None, event["subject"] == subject
+        if is_current and event.get("cursor") is not None:
+            focus.cursor = event["cursor"]
+        match event["type"]:
+            case "tab":
+                layout.tab = event["name"]
+            case "list":
+                layout.lists_all = not layout.lists_all
+            case "undo":
+                workspace.undo()
+            case "redo":
+                workspace.redo()
+            case "finish":
+                playback.go_to(playback.last)
+            case "column":
+                focus.choose_column(int(event.get("value", event.get("column"))))
+            case "select" if is_current:
+                view.select(event["node"])
+            case "edit" if is_current and can_edit:
+                edits.apply(workspace, focus, view, event)
+            case _ if is_current:
+                TABS[layout.tab].receive(scene, event)
+
+    empty = {"body": render("note", text="No row reaches this branch.", tone="muted")}
+    content = TABS[layout.tab].content(scene) if focus.has_rows else empty
+    head = render(
+        "panel/head",
+        path=tree.path(node)[-MOST_STEPS_IN_A_PATH:],
+        tree=tree,
+        story=_story(playback, focus),
+        layout=layout,
+        tabs=TABS,
+        **_ranking(focus, layout.lists_all),
+    )
+    foot = render("panel/foot", scene=scene, effect=edits.effect(workspace))
+    data = {"subject": subject, "head": head, "foot": foot, "tab": layout.tab, **content}
+    mount("panel", data, key="panel", on_event=receive)
+
+
+def _story(playback: Playback, focus: Focus) -> Story:
+    node, step = focus.node.node, playback.step
+    if playback.is_waiting(node):
+        rows = phrases.amount(focus.node.counts.sum())
+        return Story("Not decided yet", f"{rows} rows wait here. Which test would you choose?", ())
+    if playback.is_pruned(node):
+        return Story("Why prune here?", pruning_story(playback.fit, node), ())
+    if playback.at is not None and step.node == node and step.count > 1:
+        others = f"This step decides {step.count:,} nodes of one level at once."
+        return Story(focus.story.headline, focus.story.reason, (others, *focus.story.notes))
+    return focus.story
+
+
+def _ranking(focus: Focus, lists_all: bool) -> dict[str, Any]:
+    """The leading columns, always with the chosen one and the node's own."""
+    node, tree = focus.node, focus.node.tree
+    pinned = {focus.column, node.split.column if node.split else focus.column}
+    room = MOST_CANDIDATES if lists_all else FEW_CANDIDATES
+    if len(node.candidates) == room + 1:
+        room += 1
+    others = [each.column for each in node.candidates if each.column not in pinned]
+    listed = pinned | set(others[: room - len(pinned)])
+    shown = [
+        (each, phrases.question(tree, each.split, LETTERS_IN_A_TEST) if each.split else "")
+        for each in node.candidates
+        if each.column in listed
+    ]
+    return {
+        "candidates": shown,
+        "unlisted": len(node.candidates) - len(shown),
+        "chosen": focus.column,
+        "top_gain": max(node.candidates[0].gain, 1e-9) if shown else 1,
+    }

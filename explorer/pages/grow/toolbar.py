@@ -1,0 +1,84 @@
+"""The switches above the tree, and its size and errors."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from algorithms.tree import PRESETS, Settings
+from algorithms.tree.settings import CRITERIA
+from explorer.figures.markup import percent
+from explorer.pages.grow.settings import settings_dialog
+from explorer.pages.parts import bound, facts, note
+from explorer.workspace import Workspace
+
+# These describe the problem rather than the learner, so they outlast a change of learner.
+_OF_THE_PROBLEM = ("costs", "priors", "bands", "cuts", "seed")
+
+
+def show_toolbar(workspace: Workspace) -> None:
+    settings, has_no_data = workspace.settings, workspace.data is None
+
+    def switch_learner(algorithm: str) -> None:
+        kept = {name: getattr(settings, name) for name in _OF_THE_PROBLEM}
+        change = f"Switch to {PRESETS[algorithm].title}"
+        workspace.change_settings(Settings.of(algorithm, **kept), change)
+
+    def switch_criterion(criterion: str) -> None:
+        change = f"Switch to {CRITERIA[criterion]}"
+        workspace.change_settings(replace(settings, criterion=criterion), change)
+
+    with st.container(key="toolbar", horizontal=True, vertical_alignment="center"):
+        st.segmented_control(
+            "Learner",
+            list(PRESETS),
+            format_func=lambda name: PRESETS[name].title,
+            required=True,
+            disabled=has_no_data,
+            label_visibility="collapsed",
+            **bound("learner", settings.algorithm, switch_learner),
+        )
+        st.segmented_control(
+            "Criterion",
+            [name for name in CRITERIA if name != "random" or name == settings.criterion],
+            format_func=CRITERIA.__getitem__,
+            required=True,
+            disabled=has_no_data,
+            label_visibility="collapsed",
+            **bound("criterion", settings.criterion, switch_criterion),
+        )
+        if st.button(_settings_label(settings), key="settings", disabled=has_no_data):
+            settings_dialog(workspace)
+        _show_notices(workspace)
+        st.space("stretch")
+        _show_figures(workspace)
+
+
+def _settings_label(settings: Settings) -> str:
+    usual = vars(Settings.of(settings.algorithm, criterion=settings.criterion))
+    changed = sum(value != usual[name] for name, value in vars(settings).items())
+    return f"Settings ({changed} changed)" if changed else "Settings"
+
+
+def _show_notices(workspace: Workspace) -> None:
+    of_data = workspace.data.notices if workspace.data else ()
+    if notices := of_data + (workspace.fit.notices if workspace.fit else ()):
+        with st.popover(f"{len(notices)} note{'s' * (len(notices) > 1)}", type="tertiary"):
+            for notice in notices:
+                note(notice)
+
+
+def _show_figures(workspace: Workspace) -> None:
+    version, figures, hints = workspace.version, {}, {}
+    if version.tree is not None:
+        is_unpruned = version.fit and not version.is_final
+        figures["Leaves before pruning" if is_unpruned else "Leaves"] = f"{version.tree.n_leaves:,}"
+    if version.training_error is not None:
+        figures["Training error"] = percent(version.training_error)
+        hints["Training error"] = "The share of its own rows that the tree gets wrong."
+    if grade := version.grade:
+        figures[grade.title], hints[grade.title] = percent(grade.error), grade.method
+    elif version.fit:
+        job = workspace.jobs.get("grade")
+        figures["Error on new rows"] = "unknown" if job and job.state != "running" else "…"
+        hints["Error on new rows"] = (job and job.error) or "It has not been estimated yet."
+    facts(figures, hints)

@@ -1,0 +1,79 @@
+"""What surrounds every page: the styles, the top bar, and the visitor's workspace."""
+
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from explorer.figures.markup import render
+from explorer.pages import HOME, PAGES
+from explorer.pages.opening import open_dialog
+from explorer.pages.parts import Event, mount, note
+from explorer.pages.parts.navigation import page, show_page
+from explorer.workspace import COOKIE, Visitors, Workspace
+
+_STATIC = Path(__file__).parent.parent / "static"
+
+
+def show_app(visitors: Visitors) -> None:
+    current = st.navigation([page(name) for name in PAGES], position="hidden").url_path or HOME
+    st.set_page_config(f"{PAGES[current]} · Splitscope", _STATIC / "icon.svg", layout="wide")
+    st.html(_styles())
+    token = st.context.cookies.get(COOKIE)
+    if not token:
+        note("Splitscope keeps your work under a cookie. Allow cookies here, and reload.", "error")
+        return
+    workspace = visitors.workspace(token)
+    workspace.catch_up()
+    # What a job announces from here on may be missed by this run, so it leads to another.
+    revision = workspace.jobs.revision
+    workspace.catch_up()
+    bar = _top_bar(workspace, current)
+    with st.container(key="problems"):
+        _problems(workspace, current)
+    with st.container(key=f"page-{current}"):
+        show_page(current, workspace)
+    with bar:
+        _progress(workspace, revision)
+
+
+@cache
+def _styles() -> str:
+    sheets = (path.read_text("utf-8") for path in sorted(_STATIC.glob("*.css")))
+    return f"<style>{''.join(sheets)}</style>"
+
+
+def _top_bar(workspace: Workspace, current: str) -> st.delta_generator.DeltaGenerator:
+    """Returns the place for the progress of jobs, which is known only once the page has run."""
+    with st.container(key="top-bar", horizontal=True, vertical_alignment="center"):
+        st.html(render("brand"), width="content")
+        with st.container(key="pages", horizontal=True, width="content", gap=None):
+            for name in PAGES:
+                key = f"link-{'current' if name == current else name}"
+                st.container(key=key, width="content").page_link(page(name))
+        progress = st.container(key="progress")
+        st.html(render("table_name", version=workspace.version), width="content")
+        if st.button("Open a file"):
+            open_dialog(workspace)
+    return progress
+
+
+def _problems(workspace: Workspace, current: str) -> None:
+    if workspace.problem:
+        note(workspace.problem, "error")
+    if workspace.request and workspace.reading_error and current != "data":
+        with st.container(horizontal=True, vertical_alignment="center"):
+            note(f"{workspace.request.source.name}: {workspace.reading_error}", "error")
+            st.page_link(page("data"), label="Put it right on the Data page")
+
+
+def _progress(workspace: Workspace, revision: int) -> None:
+    def receive(event: Event) -> None:
+        if event["type"] == "cancel":
+            workspace.jobs.cancel()
+        elif event["type"] == "resume":
+            workspace.jobs.resume()
+
+    stopped = bool(workspace.jobs.having("cancelled"))
+    status = workspace.jobs.status() | {"drawn": revision, "stopped": stopped}
+    mount("progress", status, key="jobs", on_event=receive)

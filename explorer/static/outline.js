@@ -1,0 +1,27 @@
+// The tree as an indented list.
+
+import { fillItem, reconcile } from "./cards.js";
+import { element } from "./component.js";
+
+// Deeper than this, the indentation starts from an ancestor of the followed node.
+const MOST_INDENTS = 12;
+
+export function createOutline() {
+  const frame = element("div", "outline");
+  const itemOf = new Map();
+  let followed;
+  return {
+    frame,
+    itemOf,
+    draw(drawing) {
+      const byId = new Map(drawing.nodes.map((node) => [node.id, node]));
+      reconcile(itemOf, frame, byId, () => element("div"));
+      for (const node of drawing.nodes) fillItem(itemOf.get(node.id), node, drawing.colours);
+      const depth = byId.get(drawing.followed)?.depth ?? 0;
+      frame.style.setProperty("--from", Math.max(0, depth - MOST_INDENTS));
+      if (followed !== drawing.followed) {
+        itemOf.get((followed = drawing.followed))?.scrollIntoView({ block: "nearest" });
+      }
+    },
+  };
+}

@@ -1,0 +1,48 @@
+// The selected node's panel: three pieces of the server's HTML around its charts.
+
+import { element } from "./component.js";
+import { createPlot } from "./plot.js";
+import { createSweep } from "./sweep.js";
+import createView from "./view.js";
+
+export default function create(root, send) {
+  let shown;
+  // Every event says where the cursor is, so that none acts on an older place.
+  const tell = (event) =>
+    send({ ...event, subject: shown.subject, cursor: shown.charts && sweep.cursor() });
+  const sweep = createSweep(() => tell({ type: "cursor" }));
+  const [head, body, foot, box] = ["head", "body", "foot", "plot"].map((name) => element("div", name));
+  const views = Object.entries({ head, body, foot }).map(([name, part]) => [name, createView(part, tell)]);
+  const plot = createPlot(box);
+  const content = element("div", "content", body, sweep.frame, box);
+  Object.assign(content, { role: "tabpanel", tabIndex: 0 });
+  Object.assign(box, { role: "img", ariaLabel: "The rows as points over the tree's regions" });
+  Object.assign(root, { role: "region", ariaLabel: "The selected node" });
+  root.classList.add("panel");
+  root.append(head, content, foot);
+
+  function undoByKey(press) {
+    if (!(press.ctrlKey || press.metaKey) || press.key.toLowerCase() !== "z") return;
+    if (press.target.closest("input:not([type=range]), textarea, [role=dialog]")) return;
+    press.preventDefault();
+    tell({ type: press.shiftKey ? "redo" : "undo" });
+  }
+  document.addEventListener("keydown", undoByKey);
+
+  return {
+    update(data) {
+      if (data.tab !== shown?.tab) content.scrollTop = 0;
+      shown = data;
+      content.ariaLabel = data.tab;
+      [body.hidden, sweep.frame.hidden, box.hidden] = [!data.body, !data.charts, !data.figure];
+      for (const [name, view] of views) view.update(data[name] ?? "");
+      if (data.charts) sweep.update(data.charts, data.subject);
+      if (data.figure) plot.show(data.figure);
+    },
+    destroy() {
+      document.removeEventListener("keydown", undoByKey);
+      sweep.destroy();
+      plot.destroy();
+    },
+  };
+}

@@ -1,0 +1,73 @@
+// A plotly figure in the page's own style, which follows its box's size and the colour scheme.
+
+const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false };
+const AXIS = {
+  gridcolor: "var(--grid)",
+  linecolor: "var(--border)",
+  zeroline: false,
+  automargin: true,
+  tickfont: { color: "var(--muted)", size: 12 },
+  title: { font: { color: "var(--muted)", size: 13 }, standoff: 8 },
+};
+const STYLE = {
+  paper_bgcolor: "rgba(0,0,0,0)",
+  plot_bgcolor: "rgba(0,0,0,0)",
+  font: { family: "Source Sans, sans-serif", size: 13, color: "var(--text)" },
+  margin: { l: 8, r: 8, t: 8, b: 8 },
+  colorway: ["var(--accent)", "var(--yes)", "var(--no)", "var(--muted)"],
+  legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
+  hoverlabel: {
+    bgcolor: "var(--surface)",
+    bordercolor: "var(--border)",
+    font: { color: "var(--text)" },
+  },
+  xaxis: AXIS,
+  yaxis: AXIS,
+};
+const darkness = matchMedia("(prefers-color-scheme: dark)");
+
+// Streamlit sets `window.Plotly` too, so this keeps its own reference.
+const library = new Promise((resolve, reject) => {
+  const script = document.createElement("script");
+  script.src = new URL("plotly.min.js", import.meta.url);
+  script.onload = () => resolve(window.Plotly);
+  script.onerror = reject;
+  document.head.append(script);
+});
+
+function withColours(figure) {
+  const tokens = getComputedStyle(document.documentElement);
+  const resolve = (whole, name) => JSON.stringify(tokens.getPropertyValue(name).trim() || whole);
+  return JSON.parse(JSON.stringify(figure).replace(/(?<!\\)"var\((--[a-z-]+)\)"/g, resolve));
+}
+
+export function createPlot(box, onDrawn = () => {}) {
+  let figure, drawnSize;
+  const size = () => ({ width: box.clientWidth, height: box.clientHeight });
+
+  async function draw() {
+    const Plotly = await library;
+    if (!figure || !box.clientWidth) return;
+    const layout = { template: { layout: STYLE }, ...figure.layout, ...(drawnSize = size()) };
+    await Plotly.react(box, { ...withColours({ data: figure.data, layout }), config: CONFIG });
+    onDrawn();
+  }
+
+  const resizing = new ResizeObserver(() => {
+    if (JSON.stringify(size()) !== JSON.stringify(drawnSize)) draw();
+  });
+  resizing.observe(box);
+  darkness.addEventListener("change", draw);
+  return {
+    show(next) {
+      figure = next;
+      return draw();
+    },
+    async destroy() {
+      figure = null;
+      resizing.disconnect();
+      darkness.removeEventListener("change", draw);
+      (await library).purge(box);
+    },
+  };
+}

@@ -1,0 +1,53 @@
+// Shows how the visitor's jobs are going, and has the page drawn again when one has news.
+
+import { button, element } from "./component.js";
+
+const POLL_MS = 120;
+// A request to be drawn again can be lost with the connection.
+const ASK_AGAIN_MS = 3000;
+
+export default function create(root, send) {
+  const stage = element("span", "stage");
+  const bar = Object.assign(element("progress"), { max: 1, ariaLabel: "Progress" });
+  const cancel = button("Cancel", "", () => send({ type: "cancel" }), "link");
+  const resume = button("Resume", "", () => send({ type: "resume" }), "link");
+  stage.role = "status";
+  root.classList.add("progress");
+  root.append(stage, bar, cancel, resume);
+  let page, timer;
+  let askedAt = -Infinity;
+
+  function show({ running: [job], revision }) {
+    const isStale = revision !== page.drawn;
+    const words = job?.stage ?? (page.stopped ? "Stopped" : "");
+    if (stage.textContent !== words) stage.textContent = words;
+    bar.value = job?.done ?? 0;
+    bar.hidden = cancel.hidden = !job;
+    resume.hidden = Boolean(job) || !page.stopped;
+    root.dataset.busy = Boolean(job) || isStale;
+    if (isStale && performance.now() - askedAt > ASK_AGAIN_MS) {
+      askedAt = performance.now();
+      send({ type: "news" });
+    }
+    clearTimeout(timer);
+    if (job || isStale) timer = setTimeout(poll, POLL_MS);
+  }
+
+  async function poll() {
+    const asked = page;
+    try {
+      const status = await (await fetch("api/work")).json();
+      if (asked === page && root.isConnected) show(status);
+    } catch {
+      if (root.isConnected) timer = setTimeout(poll, ASK_AGAIN_MS);
+    }
+  }
+
+  return {
+    update(status) {
+      askedAt = -Infinity;
+      show((page = status));
+    },
+    destroy: () => clearTimeout(timer),
+  };
+}

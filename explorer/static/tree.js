@@ -1,0 +1,122 @@
+// A tree to walk, as a diagram or an outline. The server sends only the nodes that are open.
+
+import { has, keyMeaning } from "./cards.js";
+import { button, element } from "./component.js";
+import { createDiagram } from "./diagram.js";
+import { createOutline } from "./outline.js";
+import { createPlayback } from "./playback.js";
+
+const ZOOM_STEP = 1.25;
+
+export default function create(root, send) {
+  const [diagram, outline, playback] = [createDiagram(), createOutline(), createPlayback(send)];
+  const legend = Object.assign(element("ul", "legend"), { ariaLabel: "Classes", tabIndex: 0 });
+  const modes = [
+    button("Diagram", "", () => setMode(diagram)),
+    button("Outline", "", () => setMode(outline)),
+  ];
+  const zooming = element(
+    "span",
+    "zooming",
+    button("−", "Zoom out", () => diagram.zoomBy(1 / ZOOM_STEP)),
+    button("+", "Zoom in", () => diagram.zoomBy(ZOOM_STEP)),
+    button("Fit", "", diagram.fit),
+  );
+  const zoomKeys = { "-": zooming.children[0], "+": zooming.children[1], 0: zooming.children[2] };
+  const tools = element("div", "tools", legend, element("span", "modes", ...modes), zooming);
+  root.classList.add("tree");
+  root.append(tools, diagram.frame, outline.frame, playback.bar);
+  let drawing, mode, anchor, selected;
+
+  function mark(id, takeFocus) {
+    selected = id;
+    const stop = mode.itemOf.has(id) ? id : 0;
+    for (const [node, item] of mode.itemOf) {
+      item.ariaSelected = node === id;
+      item.tabIndex = node === stop ? 0 : -1;
+    }
+    if (takeFocus) mode.itemOf.get(stop).focus({ preventScroll: true });
+  }
+
+  function draw(keepSelection) {
+    const hadFocus = mode.frame.contains(document.activeElement);
+    mode.frame.ariaLabel = drawing.label;
+    mode.draw(drawing, anchor);
+    anchor = undefined;
+    mark(keepSelection ? selected : drawing.selected, hadFocus);
+  }
+
+  function setMode(next) {
+    mode = next;
+    [diagram, outline].forEach((each, at) => {
+      each.frame.hidden = each !== mode;
+      modes[at].ariaPressed = each === mode;
+    });
+    zooming.hidden = mode !== diagram;
+    if (drawing) draw(true);
+  }
+
+  function act(node, { go, open }) {
+    const tell = (type, id, more) => send({ type, node: id, serial: drawing.serial, ...more });
+    playback.pause();
+    if (open !== undefined) {
+      tell("fold", (anchor = node.id), { open });
+    } else if (go && has(go, "more")) {
+      anchor = go.id;
+      tell("more", go.parent);
+    } else if (go) {
+      mark(go.id, true);
+      tell("select", go.id);
+    }
+  }
+
+  const nodeAt = (target) => {
+    const id = target.closest("[data-node]")?.dataset.node;
+    return drawing.nodes.find((node) => String(node.id) === id);
+  };
+  for (const { frame } of [diagram, outline]) {
+    frame.role = "tree";
+    frame.addEventListener("click", ({ target, detail: clicks }) => {
+      const node = nodeAt(target);
+      if (!node) return;
+      const folds = has(node, "branching") && (target.matches(".fold") || clicks === 2);
+      act(node, folds ? { open: !has(node, "open") } : { go: node });
+    });
+  }
+  root.addEventListener("keydown", (press) => {
+    if (press.ctrlKey || press.metaKey || press.altKey) return;
+    const node = nodeAt(press.target);
+    const meaning = node && keyMeaning(press.key, node, drawing.nodes, mode === outline);
+    const action = playback.action(press);
+    if (meaning) act(node, meaning);
+    else if (action) action();
+    else if (zoomKeys[press.key] && mode === diagram) zoomKeys[press.key].click();
+    else return;
+    press.preventDefault();
+  });
+  setMode(diagram);
+
+  function drawLegend({ classes, colours }) {
+    const entries = classes.map((name, at) => {
+      const entry = Object.assign(element("li", "", name), { title: name });
+      entry.style.setProperty("--class", colours[at]);
+      return entry;
+    });
+    legend.replaceChildren(...entries);
+  }
+
+  return {
+    update(next) {
+      if (next.serial !== drawing?.serial) drawLegend(next);
+      drawing = next;
+      root.style.height = next.height;
+      root.classList.toggle("fills-page", next.height === "var(--page-height)");
+      playback.update(next.playback);
+      draw(false);
+    },
+    destroy() {
+      playback.pause();
+      diagram.destroy();
+    },
+  };
+}

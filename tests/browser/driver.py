@@ -1,0 +1,123 @@
+"""Starts the explorer, and uses it in Chromium as a person would."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.tables import ROOT
+
+PATIENCE_MS = 90_000
+SERVE = ["-c", "import sys; from explorer.cli import main; sys.exit(main())", "--no-browser"]
+# The page has been drawn, no job is running, and that has been so for a moment.
+_SETTLED = """(quiet) => {
+  const idle = document.querySelector('.stApp[data-test-script-state="notRunning"]')
+    && document.querySelector('.progress[data-busy="false"]');
+  if (!idle) window.idleSince = undefined;
+  return idle && performance.now() - (window.idleSince ??= performance.now()) > quiet;
+}"""
+
+expect.set_options(timeout=30_000)
+
+
+class Server(NamedTuple):
+    url: str
+    process: subprocess.Popen
+
+
+@contextmanager
+def running_server(arguments=(*SERVE, "--port"), **popen):
+    """Runs Python with `arguments`, followed by a free port."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    process = subprocess.Popen([sys.executable, *arguments, str(port)], **{"cwd": ROOT} | popen)
+    try:
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        while not _is_listening(port):
+            assert process.poll() is None and time.monotonic() < deadline, "No server started."
+            time.sleep(0.05)
+        yield Server(f"http://127.0.0.1:{port}", process)
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def chromium():
+    """The one on the PATH, or else Playwright's own."""
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=shutil.which("chromium") or shutil.which("google-chrome"),
+            args=["--disable-background-networking"],
+        )
+
+
+class Visitor:
+    def __init__(self, browser, url, size=(1366, 768), scheme="light"):
+        viewport = {"width": size[0], "height": size[1]}
+        self.url, self.faults = url, []
+        self.page = browser.new_context(viewport=viewport, color_scheme=scheme).new_page()
+        self.page.set_default_timeout(PATIENCE_MS)
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack or str(error)))
+        self.page.on("request", self._check_request)
+        self.page.on("console", self._check_message)
+        self.page.goto(url)
+        self.settle()
+
+    def settle(self, quiet_ms=250):
+        self.page.evaluate("window.idleSince = undefined")
+        self.page.wait_for_function(_SETTLED, arg=quiet_ms)
+        assert not self.page.get_by_test_id("stException").count(), "The page raised an error."
+
+    def go(self, title):
+        self.page.locator(".st-key-pages").get_by_role("link", name=title).click()
+        self.page.locator(f".st-key-page-{title.lower()}").wait_for(state="attached")
+        self.settle()
+
+    def click(self, name, role="button"):
+        self.page.get_by_role(role, name=name, exact=True).click()
+        self.settle()
+
+    def choose(self, label, option):
+        """In one of Streamlit's select boxes."""
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+        self.settle()
+
+    def upload(self, file):
+        """A path, or a name with bytes."""
+        if isinstance(file, tuple):
+            file = {"name": file[0], "mimeType": "application/octet-stream", "buffer": file[1]}
+        self.page.get_by_role("button", name="Open a file").click()
+        self.page.get_by_role("dialog").locator("input[type=file]").set_input_files(file)
+        self._await_table()
+
+    def open_example(self, title):
+        self.page.get_by_role("button", name="Open a file").click()
+        self.page.locator(".examples button", has=self.page.get_by_text(title, exact=True)).click()
+        self._await_table()
+
+    def node(self, number, tree=0):
+        return self.page.locator(".diagram").nth(tree).locator(f'[data-node="{number}"]')
+
+    def _await_table(self):
+        self.page.get_by_role("dialog").wait_for(state="detached")
+        self.settle()
+
+    def _check_request(self, request):
+        if not request.url.startswith((f"{self.url}/", "blob:", "data:")):
+            self.faults.append(f"A request left the page: {request.url}")
+
+    def _check_message(self, message):
+        if "Content Security Policy" in message.text:
+            self.faults.append(message.text)
