@@ -25,9 +25,16 @@ def midpoints(low: np.ndarray, high: np.ndarray, is_date: np.ndarray | bool) -> 
     return np.where((low < middle) & (middle <= high), middle, high)
 
 
-def even_cuts(values: np.ndarray, bands: int, column: Column) -> tuple[float, ...]:
+def even_cuts(
+    values: np.ndarray, weights: np.ndarray, bands: int, column: Column
+) -> tuple[float, ...]:
     """Thresholds that give the bands as equal a share of the rows as repeated values allow."""
-    distinct, counts = np.unique(values[np.isfinite(values)], return_counts=True)
+    known = np.isfinite(values)
+    if (weights == 1).all():
+        distinct, counts = np.unique(values[known], return_counts=True)
+    else:
+        distinct, value_of_row = np.unique(values[known], return_inverse=True)
+        counts = np.bincount(value_of_row, weights[known])
     gaps = np.arange(len(distinct) - 1)
     if len(distinct) > bands:
         below = np.cumsum(counts)[:-1]

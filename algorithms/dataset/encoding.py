@@ -90,7 +90,14 @@ def _describe(series: pd.Series, notes: Mapping[str, Any]) -> tuple[Column, np.n
 
 def _factorize(values: pd.Series | np.ndarray) -> tuple[np.ndarray, tuple[Category, ...]]:
     """Codes, and the categories present: in a categorical's own order, or as they first appear."""
-    codes, found = pd.factorize(values, sort=isinstance(values.dtype, pd.CategoricalDtype))
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        categorical = pd.Categorical(values)
+        codes, found = categorical.codes, categorical.categories
+        is_present = np.bincount(codes + np.intp(1), minlength=len(found) + 1)[1:] > 0
+        if not is_present.all():
+            codes, found = np.append(is_present.cumsum() - 1, -1)[codes], found[is_present]
+    else:
+        codes, found = pd.factorize(values)
     return codes, tuple(map(_plain, found.tolist()))
 
 

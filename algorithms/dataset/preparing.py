@@ -63,7 +63,7 @@ def prepare(
     cuts: tuple[float, ...] = ()
     if label_bands and label_column.is_ordered:
         values = encode_column(labels, label_column)
-        cuts = even_cuts(values, label_bands, label_column)
+        cuts = even_cuts(values, np.ones(len(values)), label_bands, label_column)
         labels = in_bands(values, cuts, label_column)
         notices.append(f"The label {label!r} is cut into {len(cuts) + 1} bands of similar size.")
     elif label_column.is_ordered:

@@ -12,6 +12,7 @@ from algorithms.pruning.cost_complexity import Sequence, cross_validate, default
 from algorithms.pruning.outcome import Pruned
 from algorithms.runtime.progress import Progress, silent
 from algorithms.tree import Settings, Tree
+from algorithms.tree.settings import SIZE_RULES
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +29,8 @@ class SizeCurve:
     training_errors: np.ndarray
     real_errors: np.ndarray
     standard_errors: np.ndarray
-    # The steps that the two rules pick.
-    minimum: int
-    one_se: int
+    # The step that each size rule picks.
+    picks: dict[str, int]
     folds: int
 
     def fit_at(self, step: int) -> Fit:
@@ -64,7 +64,6 @@ def size_curve(fit: Fit, progress: Progress = silent) -> SizeCurve:
         np.maximum(sequence.losses(fit.grown.counts, prices), 0) / weight,
         validation.losses / weight,
         validation.standard_errors / weight,
-        validation.best_step("minimum"),
-        validation.best_step("one_se"),
+        {rule: validation.best_step(rule) for rule in SIZE_RULES},
         validation.folds,
     )

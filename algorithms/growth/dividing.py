@@ -174,6 +174,13 @@ def partition(
             if start == stop:
                 continue
             here = line[bounds[node] : bounds[node + 1]]
+            if here[0] >> RANK_SHIFT == here[-1] >> RANK_SHIFT:
+                # A constant column stays so, and every loop sees that from its two ends alone.
+                word = here[0]
+                for child in range(first, last):
+                    if starts[child + 1] > starts[child]:
+                        out[starts[child]], out[starts[child + 1] - 1] = word, word
+                continue
             sent = children.n_rows[first] + children.n_rows[last - 1]
             if last - first == 2 and sent == len(here):
                 # Write each word to both sides and advance only one: there is no branch to mispredict.

@@ -170,17 +170,20 @@ class Level:
         widest = np.array([self._widths.argmax()])
         return self._apply(tests, False, scores, self.new_children(widest))
 
-    def impose(self, branches: np.ndarray, rows: Rows) -> None:
+    def impose(self, branches: np.ndarray, rows: Rows, children: Children) -> None:
         """Take these rows' branches from a test that was not searched for."""
         self._branch_of[rows.indices] = branches
+        children.n_rows[:] = np.bincount(branches[branches >= 0], minlength=2)
 
     def apply_surrogates(self, winners: np.ndarray, scores: Scores, children: Children) -> Tests:
         """Find each node's surrogates, and send down them the entries that are left."""
         low_branch = np.ones(scores.gain.shape, np.int8)
+        n_placed = np.zeros((len(self), 2), np.int64)
+        n_placed[winners >= 0] = children.n_rows.reshape(-1, 2)
         in_ranges(
             lambda first, last: search_surrogates(
                 self.words, np.arange(first, last), self.n_groups, self.nodes.bounds,
-                winners, self._branch_of, scores, low_branch,
+                winners, n_placed, self._branch_of, scores, low_branch,
             ),
             len(self.words),
             self._cells,

@@ -36,11 +36,10 @@ class NodeSearch:
 
     def surrogates(self, split: Split) -> list[Split]:
         """CART's surrogates for any two-way test. This uses up the scores."""
-        self.level.impose(
-            routing.place(self.tree, split, self.presorted.dataset, self.rows), self.rows
-        )
         winners = np.array([split.column])
         children = self.level.new_children(winners)
+        branches = routing.place(self.tree, split, self.presorted.dataset, self.rows)
+        self.level.impose(branches, self.rows, children)
         return self._splits(self.level.apply_surrogates(winners, self.scores, children))
 
     def _splits(self, tests: Tests) -> list[Split]:

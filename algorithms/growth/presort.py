@@ -95,7 +95,8 @@ def _band_cuts(dataset: Dataset, settings: Settings) -> dict[int, tuple[float, .
         return {}
     given = dict(settings.cuts)
     return {
-        index: given.get(column.name) or even_cuts(dataset.cells[index], settings.bands, column)
+        index: given.get(column.name)
+        or even_cuts(dataset.cells[index], dataset.weights, settings.bands, column)
         for index, column in enumerate(dataset.columns)
         if column.is_ordered
     }

@@ -191,13 +191,18 @@ def _sweep(
             low, high = below[k], above[k]
             below[k], above[k] = low + weight, high - weight
             weight_below, weight_above = weight_below + weight, weight_above - weight
-            terms_below += _term(low + weight, impurity, logs) - _term(low, impurity, logs)
-            terms_above += _term(high - weight, impurity, logs) - _term(high, impurity, logs)
+            if len(below) > 2:
+                terms_below += _term(low + weight, impurity, logs) - _term(low, impurity, logs)
+                terms_above += _term(high - weight, impurity, logs) - _term(high, impurity, logs)
             if word >> RANK_SHIFT == line[cut] >> RANK_SHIFT or not lowest <= cut <= highest:
                 continue
             if min(weight_below, weight_above) <= least_weight - SLACK:
                 continue
             candidates += 1
+            if len(below) == 2:
+                # Cheaper afresh at each cut than kept up to date at each row.
+                terms_below = _term(below[0], impurity, logs) + _term(below[1], impurity, logs)
+                terms_above = _term(above[0], impurity, logs) + _term(above[1], impurity, logs)
             left = _impurity(weight_below, terms_below, impurity, logs)
             left += _impurity(weight_above, terms_above, impurity, logs)
             if left < best - tolerance:
@@ -231,6 +236,9 @@ def search_thresholds(
         line = words[column]
         for node in range(len(nodes.counts)):
             first, last = nodes.bounds[node], nodes.bounds[node + 1]
+            if line[first] >> RANK_SHIFT == line[last - 1] >> RANK_SHIFT:
+                scores.gain[column, node] = UNUSABLE
+                continue
             known = _end_of_rank(line, first, last, MISSING_RANK - 1)
             _tally(line, known, last, nodes, rules.weighted, missing)
             total, scored_weight = 0.0, 0.0
@@ -399,11 +407,11 @@ def search_groups(
         line = words[column]
         for node in range(len(nodes.counts)):
             first, last = nodes.bounds[node], nodes.bounds[node + 1]
+            scores.gain[column, node], scores.missing_side[column, node] = UNUSABLE, -1
+            if line[first] >> RANK_SHIFT == line[last - 1] >> RANK_SHIFT:
+                continue
             known = _end_of_rank(line, first, last, MISSING_RANK - 1)
             last = last if rules.places_missing else known
-            scores.gain[column, node], scores.missing_side[column, node] = UNUSABLE, -1
-            if last == first or line[first] >> RANK_SHIFT == line[last - 1] >> RANK_SHIFT:
-                continue
             n_present, total = 0, 0.0
             for k in nodes.class_order:
                 present[n_present], together[n_present] = k, 0.0

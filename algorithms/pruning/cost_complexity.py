@@ -89,12 +89,14 @@ class Validation:
 
     losses: np.ndarray
     standard_errors: np.ndarray
+    # The cost of getting a quarter of a percent more of the rows wrong.
+    negligible: float
     folds: int
-    repeats: int
 
     def best_step(self, size_rule: str) -> int:
         least = np.flatnonzero(self.losses <= self.losses.min() * (1 + 1e-9))[-1]
-        allowance = self.standard_errors[least] if size_rule == "one_se" else 0.0
+        most = {"minimum": 0.0, "near_minimum": self.negligible, "one_se": np.inf}[size_rule]
+        allowance = min(self.standard_errors[least], most)
         return int(np.flatnonzero(self.losses <= self.losses[least] * (1 + 1e-9) + allowance)[-1])
 
 
@@ -103,10 +105,10 @@ def root_risk(tree: Tree) -> float:
 
 
 def default_folds(dataset: Dataset, rows: Rows, seed: int) -> np.ndarray:
-    """Ten folds. A small table's are dealt several times, to even out the luck of one deal."""
+    """Ten folds, or three of a large table. A small one is dealt five times, to even out luck."""
     count = len(rows.indices)
     folds = min(count, 10 if count <= 100_000 else 3)
-    return deal(dataset, rows, folds, seed, repeats=1)
+    return deal(dataset, rows, folds, seed, repeats=5 if count <= 2_000 else 1)
 
 
 def cross_validate(
@@ -136,9 +138,9 @@ def cross_validate(
         score, range(folds * len(deals)), cells * (cells <= _CELLS_FOR_FOLDS_AT_ONCE)
     )
     losses, squares = np.sum(scores, axis=0) / len(deals)
-    return Validation(
-        losses, np.sqrt(np.maximum(squares - losses**2 / total, 0)), folds, len(deals)
-    )
+    spread = np.sqrt(np.maximum(squares - losses**2 / total, 0))
+    mistake = sequence.tree.class_rule.altered_priors().min()
+    return Validation(losses, spread, 0.0025 * total * mistake, folds)
 
 
 def _savings(tree: Tree, counts: np.ndarray, power: int = 1) -> np.ndarray:

@@ -50,6 +50,7 @@ def kernel(function: Function) -> Function:
             result = function(*arguments)
             _seconds_left -= perf_counter() - started
             return result
+        _seconds_left = 0
         dispatcher = _dispatcher(function)
         result = dispatcher(*arguments)
         compiled = dispatcher

@@ -142,26 +142,26 @@ def _by_block(
     matrix = cells.T if isinstance(cells, np.ndarray) and cells.T.flags.c_contiguous else None
     columns = tree.used_columns if matrix is None else range(len(cells))
     routes = routes_of(tree, columns)
-    steps = _steps(routes)
+    shortcuts = _shortcuts(routes)
 
     def walk_block(part: slice) -> Result:
         chosen = part if rows is None else rows[part]
         block = block_of(cells, columns, chosen) if matrix is None else matrix[chosen]
         block.flags.writeable = False
-        return finish(block, routes, walk.descend(block, routes, steps), part)
+        return finish(block, routes, walk.descend(block, routes, *shortcuts), part)
 
     size = max(_CELLS_IN_A_BLOCK // max(len(columns), 1), 2_000)
     parts = [slice(start, start + size) for start in range(0, max(count, 1), size)]
     return in_parallel(walk_block, parts, count * shared)
 
 
-def _steps(routes: walk.Routes) -> np.ndarray:
+def _shortcuts(routes: walk.Routes) -> tuple[np.ndarray, np.ndarray]:
+    """See `walk.descend`."""
     inner = np.flatnonzero(routes.n_children)
     split = routes.first_split[inner]
     last_key = routes.first_key[split + 1] - 1
     is_plain = routes.is_ordered[split] & (routes.branches[last_key] == 0)
-    steps = np.zeros((len(routes.n_children), 3))
-    steps[inner, 0] = np.where(is_plain, routes.keys[last_key], np.nan)
-    steps[inner, 1] = routes.slot[split]
-    steps[inner, 2] = routes.first_child[inner]
-    return steps
+    thresholds, links = np.empty(len(routes.fallback)), np.zeros(len(routes.fallback), np.int64)
+    thresholds[inner] = np.where(is_plain, routes.keys[last_key], np.nan)
+    links[inner] = (routes.first_child[inner] << walk.LINK_SHIFT) + routes.slot[split]
+    return thresholds, links

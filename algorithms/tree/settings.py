@@ -28,6 +28,7 @@ class Preset:
     pruning: str
     min_samples_leaf: int = 1
     min_samples_split: int = 2
+    size_rule: str = "near_minimum"
     # Numbers are cut into bands beforehand, rather than at a threshold for each node.
     banded: bool = False
     # Goes on where no test gains anything yet, as in an exclusive or.
@@ -43,7 +44,9 @@ PRESETS = {
     ),
     "id3": Preset("ID3", Missing.LARGEST_BRANCH, True, "entropy", "none", banded=True),
     "c45": Preset("C4.5", Missing.SHARE, True, "gain_ratio", "pessimistic", 2, quinlan=True),
-    "cart": Preset("CART", Missing.SURROGATES, False, "gini", "cost_complexity"),
+    "cart": Preset(
+        "CART", Missing.SURROGATES, False, "gini", "cost_complexity", size_rule="minimum"
+    ),
 }
 CRITERIA = {"entropy": "Entropy", "gini": "Gini", "gain_ratio": "Gain ratio", "random": "At random"}
 PRUNINGS = {
@@ -52,7 +55,11 @@ PRUNINGS = {
     "pessimistic": "Pessimistic",
     "reduced_error": "Reduced-error",
 }
-SIZE_RULES = {"minimum": "Least error", "one_se": "Smallest within one standard error"}
+SIZE_RULES = {
+    "minimum": "Least error",
+    "near_minimum": "Smallest within a quarter of a point",
+    "one_se": "Smallest within one standard error",
+}
 
 
 @dataclass(frozen=True)
@@ -74,7 +81,7 @@ class Settings:
     priors: tuple[float, ...] | None = None
     # Cost-complexity: how cross-validation picks a size, or a fixed price for each leaf as a
     # share of the root's risk (rpart's `cp`).
-    size_rule: str = "minimum"
+    size_rule: str = "near_minimum"
     leaf_price: float | None = None
     # Pessimistic pruning's confidence factor.
     confidence: float = 0.25
@@ -87,7 +94,7 @@ class Settings:
     def of(cls, algorithm: str = "binary", **choices: Any) -> "Settings":
         """A choice of None keeps the preset's value."""
         _check_among("algorithm", algorithm, PRESETS)
-        names = ("criterion", "pruning", "min_samples_leaf", "min_samples_split")
+        names = ("criterion", "pruning", "min_samples_leaf", "min_samples_split", "size_rule")
         own = {name: getattr(PRESETS[algorithm], name) for name in names}
         return cls(algorithm, **own | {k: v for k, v in choices.items() if v is not None})
 

@@ -10,6 +10,8 @@ from algorithms.tree.split import BLEND, STAY
 _UNPLACED = -1
 # Rows walked in step, so that the processor overlaps their waits for memory.
 _ABREAST = 64
+LINK_SHIFT = 32
+_LOW = (1 << LINK_SHIFT) - 1
 
 
 class Routes(NamedTuple):
@@ -53,33 +55,36 @@ def _branch(routes: Routes, node: int, block: np.ndarray, row: int, fallback: in
 
 
 @kernel
-def descend(block: np.ndarray, routes: Routes, steps: np.ndarray) -> np.ndarray:
+def descend(
+    block: np.ndarray, routes: Routes, thresholds: np.ndarray, links: np.ndarray
+) -> np.ndarray:
     """The node at which each row stops: a leaf, or a node where it stays or is blended.
 
-    `steps` holds (threshold, slot, first child) by node. The threshold is NaN unless the test is a
-    plain `x >= t`, and the child is 0 at a leaf.
+    A node's threshold is NaN unless its test is a plain `x >= t`. Its link is its first child,
+    shifted, plus its slot; 0 at a leaf. Masks prove to the compiler that no index is negative.
     """
     stops = np.zeros(len(block), np.int64)
     walking = np.empty(_ABREAST, np.int64)
-    for start in range(0, len(block), _ABREAST):
-        count = min(_ABREAST, len(block) - start) if routes.n_children[0] else 0
+    for start in range(0, len(block) if links[0] else 0, _ABREAST):
+        count = min(_ABREAST, len(block) - start)
         for index in range(count):
             walking[index] = start + index
         while count:
             still_walking = 0
             for index in range(count):
-                row = walking[index]
-                node = stops[row]
-                threshold, value = steps[node, 0], block[row, int(steps[node, 1])]
+                row = walking[index] & _LOW
+                node = stops[row] & _LOW
+                link, threshold = links[node], thresholds[node]
+                value = block[row, link & _LOW]
                 branch = int(value < threshold)
-                if np.isnan(value - threshold):
+                if value != value or threshold != threshold:
                     branch = _branch(routes, node, block, row, routes.fallback[node])
                     if branch < 0:
                         continue
-                node = int(steps[node, 2]) + branch
+                node = ((link >> LINK_SHIFT) + branch) & _LOW
                 stops[row] = node
-                walking[still_walking] = row
-                still_walking += int(steps[node, 2] > 0)
+                walking[still_walking & _LOW] = row
+                still_walking += int(links[node] != 0)
             count = still_walking
     return stops
 

@@ -11,7 +11,7 @@ from algorithms.learning import learn
 from algorithms.pruning.cost_complexity import Sequence, Validation, cross_validate
 from algorithms.runtime.progress import silent
 from algorithms.tree import PRESETS, Settings, routing
-from algorithms.tree.settings import PRUNINGS
+from algorithms.tree.settings import PRUNINGS, SIZE_RULES
 from tests import oracle
 
 
@@ -62,9 +62,10 @@ def test_cross_validation_counts_what_pruned_fold_trees_get_wrong(algorithm):
     np.testing.assert_allclose(found.standard_errors, np.sqrt(expected * (1 - expected / 150)))
 
 
-def test_the_two_rules_take_the_smallest_tree_that_qualifies():
-    validation = Validation(np.array([12.0, 10, 10, 12.5, 14]), np.full(5, 3.0), 10, 1)
-    assert (validation.best_step("minimum"), validation.best_step("one_se")) == (2, 3)
+def test_the_rules_take_the_smallest_tree_that_qualifies():
+    validation = Validation(np.array([12.0, 10, 10, 10.5, 12.5, 14]), np.full(6, 3.0), 1, 10)
+    assert [validation.best_step(rule) for rule in SIZE_RULES] == [2, 3, 4]
+    assert replace(validation, negligible=9).best_step("near_minimum") == 4
 
 
 @pytest.mark.parametrize("seed", range(8))

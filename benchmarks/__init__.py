@@ -1,0 +1,1 @@
+"""Splitscope beside its peers, in one run. See docs/performance.md."""
