@@ -16,10 +16,11 @@ Stop = tuple[int, float, str, list[list[str]], float]
 
 _SIDES = ("var(--yes)", "var(--no)")
 # The part of each chart's quarter that its heading takes.
-_HEADING = 0.27
+_HEADING = 0.29
 _LETTERS_ACROSS = 84
 _MOST_NAMES = 42
 _MOST_BRANCHES = 80
+_MOST_FIGURES_ON_BARS = 10
 
 
 def sweep_charts(sweep: Sweep, split: Split | None, positive: int) -> dict[str, Any]:
@@ -39,9 +40,9 @@ def sweep_charts(sweep: Sweep, split: Split | None, positive: int) -> dict[str, 
     share = node.counts[positive] / node.counts.sum()
     traces = [
         *(_bars(edges, tops, colour, 1) for colour, tops in stacked(counts)),
+        *curves,
         _line(span, [share] * 2, "var(--muted)", 2, dash="dot", width=1.2),
         _line(span, [node.impurity] * 2, "var(--muted)", 3, dash="dot", width=1.2),
-        *curves,
     ]
     unit = "" if node.impurity_name == "Gini" else " (bits)"
     gain = "Gini gain" if node.impurity_name == "Gini" else "Information gain (bits)"
@@ -125,10 +126,13 @@ def _by_branch(
     weights = scored.tables[0][branches] @ sweep.node.tilt
     parts = scored.known_share[0] * weights / weights.sum() * (scored.before[0] - impurities)
     curves = [
-        _bars(edges, shares, "var(--neutral)", 2),
-        _bars(edges, impurities, "var(--neutral)", 3),
-        _bars(edges, parts, "var(--accent)", 4),
+        _bars(edges, shares, "var(--border)", 2),
+        _bars(edges, impurities, "var(--border)", 3),
+        _bars(edges, parts, "var(--accent-pale)", 4),
     ]
+    if len(branches) <= _MOST_FIGURES_ON_BARS:
+        for axis, values, form in ((2, shares, ".1%"), (3, impurities, ".3f"), (4, parts, ".4f")):
+            curves.append(_figures([f"{value:{form}}" for value in values], axis))
     stops = [
         (
             at,
@@ -184,6 +188,12 @@ def _bars(edges: np.ndarray, heights: np.ndarray, colour: str, axis: int) -> Tra
         "fill": "toself",
         "fillcolor": colour,
     }
+
+
+def _figures(texts: list[str], axis: int) -> Trace:
+    """A figure at the foot of each bar."""
+    places = _line(np.arange(len(texts)), np.zeros(len(texts)), "var(--text)", axis)
+    return places | {"mode": "text", "text": texts, "textposition": "top center"}
 
 
 def _layout(

@@ -17,6 +17,7 @@ SMALL_TREE = 13
 ROOM_ACROSS = 5
 ROOM_DOWN = 4
 LETTERS_IN_A_NODE = 21
+LETTERS_IN_FULL = 600
 MOST_CLASSES_IN_A_BAR = 8
 
 
@@ -134,6 +135,7 @@ def _card(tree: Tree, node: int, flags: Flags) -> dict[str, Any]:
         split = tree.split(node)
         card["title"] = tree.columns[split.column].name
         card["detail"] = phrases.question(tree, split, LETTERS_IN_A_NODE)
+        card["full"] = phrases.title(tree, split, LETTERS_IN_FULL)
     marks = {
         "leaf": is_leaf and not is_waiting,
         "branching": not tree.is_leaf[node] and not is_waiting,

@@ -7,12 +7,11 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from algorithms.errors import InputError
 from algorithms.export import load_tree
 from explorer.figures.markup import render
-from explorer.pages.parts import Event, html_view, note
+from explorer.pages.parts import Event, close_dialog, html_view, note
 from explorer.workspace import Source, Workspace
 from explorer.workspace.examples import EXAMPLES
 
 
-@st.dialog("Open a table", width="medium")
 def open_dialog(workspace: Workspace) -> None:
     def choose_example(event: Event) -> None:
         st.session_state["chosen-example"] = event["name"]
@@ -36,7 +35,7 @@ def open_dialog(workspace: Workspace) -> None:
         source = EXAMPLES[name].source
     if source:
         workspace.open(source)
-        st.rerun()
+        close_dialog()
 
 
 def _open_saved(workspace: Workspace, upload: UploadedFile) -> None:
@@ -45,7 +44,7 @@ def _open_saved(workspace: Workspace, upload: UploadedFile) -> None:
     except InputError as fault:
         note(str(fault), "error")
     else:
-        st.rerun()
+        close_dialog()
 
 
 def take_bytes(upload: UploadedFile) -> bytes:

@@ -8,7 +8,7 @@ import streamlit as st
 from explorer.figures.markup import render
 from explorer.pages import HOME, PAGES
 from explorer.pages.opening import open_dialog
-from explorer.pages.parts import Event, mount, note
+from explorer.pages.parts import Event, dialog_button, mount, note
 from explorer.pages.parts.navigation import page, show_page
 from explorer.workspace import COOKIE, Visitors, Workspace
 
@@ -25,7 +25,7 @@ def show_app(visitors: Visitors) -> None:
         return
     workspace = visitors.workspace(token)
     workspace.catch_up()
-    # What a job announces from here on may be missed by this run, so it leads to another.
+    # News from here on leads to another run. News from the wait just past is taken in now.
     revision = workspace.jobs.revision
     workspace.catch_up()
     bar = _top_bar(workspace, current)
@@ -53,8 +53,7 @@ def _top_bar(workspace: Workspace, current: str) -> st.delta_generator.DeltaGene
                 st.container(key=key, width="content").page_link(page(name))
         progress = st.container(key="progress")
         st.html(render("table_name", version=workspace.version), width="content")
-        if st.button("Open a file"):
-            open_dialog(workspace)
+        dialog_button("Open a file", "Open a table", lambda: open_dialog(workspace), width="medium")
     return progress
 
 

@@ -28,7 +28,7 @@ export function fillItem(item, node, colours) {
   item.ariaExpanded = has(node, "branching") ? has(node, "open") : null;
   item.style.setProperty("--class", colours[node.class] ?? "");
   item.style.setProperty("--depth", node.depth);
-  item.title = [node.title, node.detail].filter(Boolean).join(" ");
+  item.title = node.full ?? [node.title, node.detail].filter(Boolean).join(" ");
   const spoken = [node.answer, item.title, node.rows && `${node.rows} rows`];
   item.ariaLabel = [...spoken, ...node.flags.map((flag) => SPOKEN[flag])].filter(Boolean).join(", ");
   item.replaceChildren(

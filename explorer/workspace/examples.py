@@ -25,13 +25,13 @@ EXAMPLES = dict(
         _example(
             "penguins.csv",
             "Penguins",
-            "Three species from their measurements, with missing cells",
+            "Three species, with some missing cells",
             "Kristen Gorman and Palmer Station LTER, CC0",
         ),
         _example(
             "adult.csv.gz",
             "Adult",
-            "Who earns over $50,000, in a large table of mixed columns",
+            "Who earns over $50,000: a large, mixed table",
             "Barry Becker and Ronny Kohavi, UCI, CC BY 4.0",
         ),
         _example(

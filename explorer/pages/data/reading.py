@@ -42,7 +42,7 @@ def show_reading(workspace: Workspace, options: ReadOptions, table: Table | None
                 placeholder=_automatic(found.header_line),
             )
             words = st.text_input(
-                "Also means missing", "; ".join(options.missing), placeholder="-999; unknown"
+                "Also means missing", "; ".join(options.missing), placeholder="such as -999; x"
             )
         fields["missing"] = [word for word in words.split(";") if word.strip()]
         fields["merge_spellings"] = st.checkbox(

@@ -1,11 +1,12 @@
 """The selected node: why it is what it is, its tabs, and the buttons that change it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from algorithms.explanation import Story, pruning_story
 from algorithms.tree import phrases
 from explorer.figures.markup import render
+from explorer.figures.tree_drawing import LETTERS_IN_FULL
 from explorer.pages.grow import edits
 from explorer.pages.grow.tabs import TABS, Scene
 from explorer.pages.parts import Event, mount
@@ -81,10 +82,12 @@ def _story(playback: Playback, focus: Focus) -> Story:
         return Story("Not decided yet", f"{rows} rows wait here. Which test would you choose?", ())
     if playback.is_pruned(node):
         return Story("Why prune here?", pruning_story(playback.fit, node), ())
+    notes, tree, split = [], focus.node.tree, focus.node.split
     if playback.at is not None and step.node == node and step.count > 1:
-        others = f"This step decides {step.count:,} nodes of one level at once."
-        return Story(focus.story.headline, focus.story.reason, (others, *focus.story.notes))
-    return focus.story
+        notes.append(f"This step decides {step.count:,} nodes of one level at once.")
+    if split and (full := phrases.title(tree, split, LETTERS_IN_FULL)) not in focus.story.headline:
+        notes.append(f"In full: {full}.")
+    return replace(focus.story, notes=(*notes, *focus.story.notes))
 
 
 def _ranking(focus: Focus, lists_all: bool) -> dict[str, Any]:

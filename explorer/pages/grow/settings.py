@@ -11,7 +11,7 @@ from algorithms.dataset import Dataset
 from algorithms.errors import InputError
 from algorithms.tree import Settings
 from algorithms.tree.settings import CRITERIA, PRUNINGS, SIZE_RULES
-from explorer.pages.parts import heading, note
+from explorer.pages.parts import close_dialog, heading, note
 from explorer.workspace import Workspace
 from explorer.workspace.focus import typed_value
 
@@ -19,7 +19,6 @@ Fields = dict[str, Any]
 _MOST_CLASSES_IN_A_MATRIX = 250
 
 
-@st.dialog("Settings", width="large")
 def settings_dialog(workspace: Workspace) -> None:
     assert workspace.data
     settings, dataset = workspace.settings, workspace.data.dataset
@@ -46,7 +45,7 @@ def settings_dialog(workspace: Workspace) -> None:
         return
     if chosen != settings:
         workspace.change_settings(chosen)
-    st.rerun()
+    close_dialog()
 
 
 def _terminal(settings: Settings) -> Fields:

@@ -39,7 +39,9 @@ class Tab(NamedTuple):
 
 def _charts(scene: Scene) -> Content:
     focus, positive = scene.focus, scene.workspace.positive
-    sweep = focus.sweep
+    sweep, counts = focus.sweep, focus.node.counts
+    if len(counts) > 2 and not counts[positive]:
+        positive = int(counts.argmax())
     if not len(sweep.levels):
         text = f"No row here has a value in {sweep.column.name}."
         return {"body": render("note", text=text, tone="muted")}

@@ -8,7 +8,7 @@ from algorithms.tree import PRESETS, Settings
 from algorithms.tree.settings import CRITERIA
 from explorer.figures.markup import percent
 from explorer.pages.grow.settings import settings_dialog
-from explorer.pages.parts import bound, facts, note
+from explorer.pages.parts import bound, dialog_button, facts, note
 from explorer.workspace import Workspace
 
 # These describe the problem rather than the learner, so they outlast a change of learner.
@@ -46,8 +46,8 @@ def show_toolbar(workspace: Workspace) -> None:
             label_visibility="collapsed",
             **bound("criterion", settings.criterion, switch_criterion),
         )
-        if st.button(_settings_label(settings), key="settings", disabled=has_no_data):
-            settings_dialog(workspace)
+        label, body = _settings_label(settings), lambda: settings_dialog(workspace)
+        dialog_button(label, "Settings", body, width="large", disabled=has_no_data)
         _show_notices(workspace)
         st.space("stretch")
         _show_figures(workspace)

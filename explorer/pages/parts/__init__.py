@@ -3,13 +3,15 @@
 from explorer.pages.parts.components import Event, chart, html_view, mount, tree_diagram
 from explorer.pages.parts.navigation import go_to
 from explorer.pages.parts.text import card, facts, finished, heading, need_fit, need_tree, note
-from explorer.pages.parts.widgets import bound
+from explorer.pages.parts.widgets import bound, close_dialog, dialog_button
 
 __all__ = [
     "Event",
     "bound",
     "card",
     "chart",
+    "close_dialog",
+    "dialog_button",
     "facts",
     "finished",
     "go_to",

@@ -1,12 +1,34 @@
-"""Native widgets that follow the workspace."""
+"""Native widgets, made to keep in step with the workspace and its jobs."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal, NoReturn
 
 import streamlit as st
+
+Width = Literal["medium", "large"]
+_DIALOG = "open dialog"
 
 
 def bound(key: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:
     """Arguments that make a widget show `value`, even after an undo, and report a new one."""
     st.session_state[key] = value
     return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+
+def dialog_button(
+    label: str, title: str, body: Callable[[], None], *, width: Width, disabled: bool = False
+) -> None:
+    """A button whose dialog stays open when a job's news has the page drawn again."""
+    if st.button(label, key=f"open-{title}", disabled=disabled):
+        st.session_state[_DIALOG] = title
+    if st.session_state.get(_DIALOG) == title:
+        st.dialog(title, width=width, on_dismiss=_forget_dialog)(body)()
+
+
+def close_dialog() -> NoReturn:
+    _forget_dialog()
+    st.rerun()
+
+
+def _forget_dialog() -> None:
+    st.session_state.pop(_DIALOG, None)
