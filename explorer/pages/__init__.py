@@ -4,5 +4,6 @@
 PAGES = {
     "data": "Data",
     "grow": "Grow",
+    "export": "Export",
 }
 HOME = "grow"

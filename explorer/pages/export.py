@@ -1,0 +1,85 @@
+"""Export: the tree in every format, and the proof that its SQL gives the tree's own answers."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from algorithms.export import FORMATS, Format, export, prove_sql
+from algorithms.rules import LANGUAGES
+from algorithms.tree import Tree
+from explorer.figures.markup import render
+from explorer.figures.preview import preview
+from explorer.figures.worked import MOST_NODES_ON_A_SHEET, answer_sheet
+from explorer.pages.parts import Event, mount, need_tree
+from explorer.workspace import Download, Job, Workspace
+
+_SHEET = "worked-solution.html"
+
+
+@dataclass
+class _Choice:
+    format: str = "text"
+    language: str = "en"
+
+
+def show(workspace: Workspace) -> None:
+    tree = need_tree(workspace)
+    if tree is None:
+        return
+    choice = workspace.keep("export", _Choice)
+
+    def receive(event: Event) -> None:
+        if event.get("format") in FORMATS:
+            choice.format = event["format"]
+        if event.get("language") in LANGUAGES:
+            choice.language = event["language"]
+
+    chosen = FORMATS[choice.format]
+    job, file = _write(workspace, tree, choice), _file_name(chosen)
+    if text := job.result:
+        workspace.downloads[file] = Download(chosen.media_type, partial(str, text))
+    grading = workspace.jobs.get("grade")
+    html = render(
+        "export",
+        formats=FORMATS,
+        languages=LANGUAGES,
+        choice=choice,
+        file=file,
+        job=job,
+        preview=preview(text, chosen.media_type) if text else None,
+        grade=workspace.version.grade,
+        is_grading=bool(grading and grading.state == "running"),
+        proof=_prove(workspace, tree),
+        sheet=_offer_sheet(workspace),
+        most_nodes=MOST_NODES_ON_A_SHEET,
+    )
+    mount("export", html, key="export", on_event=receive)
+
+
+def _file_name(chosen: Format) -> str:
+    return (chosen.title.lower() if chosen.is_worded else "tree") + chosen.suffix
+
+
+def _write(workspace: Workspace, tree: Tree, choice: _Choice) -> Job[str]:
+    format, language = choice.format, choice.language
+    grade = workspace.version.grade if FORMATS[format].is_graded else None
+    return workspace.jobs.ensure(
+        "export",
+        (tree, format, language, grade),
+        lambda _progress: export(tree, format, language=language, evaluation=grade),
+    )
+
+
+def _prove(workspace: Workspace, tree: Tree) -> Job[tuple[int, int]] | None:
+    if workspace.data is None:
+        return None
+    return workspace.jobs.ensure("proof", tree, partial(prove_sql, tree, workspace.data.table))
+
+
+def _offer_sheet(workspace: Workspace) -> str | None:
+    fit, data = workspace.fit, workspace.data
+    if not fit or not data or len(fit.tree) > MOST_NODES_ON_A_SHEET:
+        return None
+    workspace.downloads[_SHEET] = Download(
+        "text/html", partial(answer_sheet, fit, data.source.name)
+    )
+    return _SHEET
