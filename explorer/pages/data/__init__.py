@@ -28,7 +28,7 @@ def _show_table(workspace: Workspace, data: Data) -> None:
         choose_positive(workspace, data)
     with side, card("reading"):
         heading("How the file was read")
-        show_reading(workspace, data.options, data.table)
+        show_reading(workspace.reread, data.options, data.table)
     with main, card("table"):
         rows, columns = data.table.frame.shape
         credit = f" · {data.source.credit}" if data.source.credit else ""
@@ -52,7 +52,7 @@ def _show_failure(workspace: Workspace, request: Request, message: str) -> None:
         note(message, "error")
         if request.table:
             choose_label(workspace, request.table, request.choices)
-        show_reading(workspace, request.options, request.table)
+        show_reading(workspace.reread, request.options, request.table)
         if workspace.data:
             note(f"Your work on {workspace.data.source.name} is as you left it.", "muted")
-            st.button("Go back to it", on_click=workspace.give_up_request)
+            st.button("Go back to it", on_click=workspace.dismiss_problems)

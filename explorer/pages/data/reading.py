@@ -1,6 +1,6 @@
 """What the reader understood, and the form that overrules it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
@@ -8,7 +8,8 @@ import streamlit as st
 from algorithms.errors import InputError
 from algorithms.table import ReadOptions, Table
 from explorer.pages.parts import note
-from explorer.workspace import Workspace
+
+Reread = Callable[[ReadOptions], None]
 
 _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
 # Field of `ReadOptions` -> its title, and the names of its usual values.
@@ -21,7 +22,7 @@ _CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
 _OF_TEXT_ONLY = ("encoding", "separator")
 
 
-def show_reading(workspace: Workspace, options: ReadOptions, table: Table | None) -> None:
+def show_reading(reread: Reread, options: ReadOptions, table: Table | None) -> None:
     """`table` is None if the file could not be read with these options."""
     found = table.understood if table else ReadOptions()
     fields: dict[str, Any] = {}
@@ -49,16 +50,16 @@ def show_reading(workspace: Workspace, options: ReadOptions, table: Table | None
             "Merge spellings that differ in case or spaces", options.merge_spellings
         )
         if st.form_submit_button("Read again"):
-            _read_again(workspace, fields)
+            _read_again(reread, fields)
 
 
-def _read_again(workspace: Workspace, fields: dict[str, Any]) -> None:
+def _read_again(reread: Reread, fields: dict[str, Any]) -> None:
     try:
         chosen = ReadOptions(**fields)
     except InputError as fault:
         note(str(fault), "error")
     else:
-        workspace.reread(chosen)
+        reread(chosen)
         st.rerun()
 
 
