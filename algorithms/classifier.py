@@ -16,10 +16,10 @@ from algorithms.dataset import Cells, encode_like, make_dataset
 from algorithms.errors import InputError
 from algorithms.evaluation import importances
 from algorithms.export import export, load_tree
-from algorithms.export.predictions import needed_cells
 from algorithms.learning import learn_tree
 from algorithms.table.source import read_bytes
 from algorithms.tree import Settings, Tree, routing
+from algorithms.tree.inputs import needed_cells
 
 
 class TreeClassifier(ClassifierMixin, BaseEstimator):
@@ -38,7 +38,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
     min_gain : a node whose best test gains less than this is a leaf
     costs : `costs[truth][answer]`, in the order of `classes_`
     priors : one for each class, in the order of `classes_`
-    size_rule : "minimum" or "one_se"; how cross-validation picks the size
+    size_rule : "minimum", "near_minimum" or "one_se"; how cross-validation picks the size
     leaf_price : prune at this price (rpart's `cp`), without cross-validation
     confidence : the confidence factor of pessimistic pruning
     bands, cuts : ID3's number of bands in a numeric column, and thresholds by column name

@@ -10,6 +10,7 @@ from algorithms.dataset import Dataset, Rows, make_dataset
 from algorithms.dataset.folds import deal
 from algorithms.growth import Presorted, grow, presort
 from algorithms.pruning.cost_complexity import (
+    MOST_CELLS_TO_COPY_FREELY,
     Sequence,
     Validation,
     cross_validate,
@@ -88,10 +89,12 @@ def learn(
 
 
 def learn_tree(dataset: Dataset, settings: Settings) -> Tree:
-    """The tree of `learn` alone, which spares a copy of the table where it is grown only once."""
-    if settings.pruning != "none" or settings.preset.quinlan:
-        return learn(dataset, settings).tree
-    return grow(presort(dataset, settings), dataset.rows, settings, use_up=True)
+    """The tree of `learn` alone. The sort is kept only if folds will use it and it is small."""
+    is_small = len(dataset) * len(dataset.columns) <= MOST_CELLS_TO_COPY_FREELY
+    presorted = presort(dataset, settings, keep=is_small and settings.pruning == "cost_complexity")
+    if settings.pruning == "none" and not settings.preset.quinlan:
+        return grow(presorted, dataset.rows, settings)
+    return learn_on(presorted, dataset.rows, settings).tree
 
 
 def learn_on(

@@ -71,7 +71,8 @@ def accuracy() -> Iterator[Result]:
         json.loads((REFERENCE / name / "cv.json").read_bytes())["j48"] for name in REFERENCE_NAMES
     ]
     recorded = np.mean([each["accuracy"] for each in j48])
-    peer = f"J48, recorded on one seed, {_both(recorded, geometric_mean(each['mean_leaves'] for each in j48))}"
+    recorded_size = geometric_mean(each["mean_leaves"] for each in j48)
+    peer = f"J48, recorded on one seed, {_both(recorded, recorded_size)}"
     yield Result("mean of the eight", mean, peer, "as accurate", bool(ours.mean() >= recorded))
     yield Result("mean of the eight", mean, "", f"{_MOST_LEAVES} leaves", size <= _MOST_LEAVES)
     for name in ("wine", "breast_cancer", "digits"):

@@ -24,7 +24,7 @@ class Prepared:
     table_rows: np.ndarray
     # Column name -> why it is not used.
     left_out: dict[str, str]
-    # The label as the table has it, and the thresholds between the classes if it was cut into bands.
+    # The label as the table has it, and the thresholds between its bands if it has any.
     label: Column
     label_cuts: tuple[float, ...]
     notices: tuple[str, ...]

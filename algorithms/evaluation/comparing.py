@@ -83,7 +83,7 @@ def verdict(first: Grade, second: Grade) -> Verdict:
 def _matching_branches(
     one: Tree, here: int, other: Tree, there: int, dataset: Dataset, rows: Rows
 ) -> list[tuple[int, int, Rows]] | None:
-    """Two tests are the same if they divide the rows alike on one column, however they are worded."""
+    """Two tests are the same if they divide the rows alike on one column, whatever the words."""
     splits = one.split(here), other.split(there)
     if splits[0].column != splits[1].column:
         return None

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from algorithms.dataset import Cells, Prepared, encode_like
+from algorithms.dataset import Prepared
 from algorithms.dataset.encoding import encode_column
 from algorithms.dataset.folds import deal
 from algorithms.dataset.preparing import in_bands
@@ -16,6 +16,7 @@ from algorithms.learning import Fit, learn_on
 from algorithms.runtime.progress import Progress, holding, silent
 from algorithms.table import ReadOptions, Table, load_table
 from algorithms.tree import Tree, routing
+from algorithms.tree.inputs import needed_cells, needed_columns
 
 Method = Literal["cross_validation", "held_out"]
 MOST_ROWS_TO_CROSS_VALIDATE = 10_000
@@ -103,7 +104,7 @@ def grade(fit: Fit, progress: Progress = silent, method: Method | None = None) -
     used = fold_of_row < n_graded
     truth, weights = dataset.labels[used], dataset.weights[used]
     if holds_out:
-        how = f"{len(truth):,} rows were held out, and predicted by a tree grown and pruned on the others."
+        how = f"A tree grown and pruned on the other rows predicted {len(truth):,} held-out rows."
     else:
         how = f"Each of {n_folds} folds was predicted by a tree grown and pruned on the other rows."
     if fit.is_edited:
@@ -129,14 +130,13 @@ def grade_on_table(
     tree: Tree, prepared: Prepared, source: bytes, name: str, options: ReadOptions | None = None
 ) -> Grade:
     """Grade the tree itself on a labelled test file, read like the table that it was grown on."""
-    used = [tree.columns[index] for index in tree.used_columns]
-    table = load_table(source, options or ReadOptions(), name=name, like=[*used, prepared.label])
+    like = [*needed_columns(tree), prepared.label]
+    table = load_table(source, options or ReadOptions(), name=name, like=like)
     truth = _test_labels(table, tree, prepared)
     rows = np.flatnonzero(~np.isnan(truth))
     if not len(rows):
         raise InputError(f"No row of {name} has one of the tree's classes in {tree.label.name!r}.")
-    by_column = dict(zip(tree.used_columns, encode_like(table.frame, used), strict=True))
-    cells: Cells = [by_column.get(index, truth) for index in range(len(tree.columns))]
+    cells = needed_cells(tree, table.frame)
     how = f"This very tree predicted {len(rows):,} rows of {name}."
     if len(rows) < len(truth):
         how += f" Rows left out for having no label, or an unknown one: {len(truth) - len(rows):,}."

@@ -63,7 +63,8 @@ def smallest_changes(tree: Tree, case: np.ndarray, dataset: Dataset | None = Non
             nearest, distance = tried[first], 1.0
             condition = f"is {column.show(values[nearest])}"
             if column.is_ordered:
-                condition = f"{('≤>' if tree.strict else '<≥')[int(rises[nearest])]} {column.show(cuts[nearest])}"
+                sign = ("≤>" if tree.strict else "<≥")[int(rises[nearest])]
+                condition = f"{sign} {column.show(cuts[nearest])}"
                 if now == now:
                     scale = cuts if dataset is None else dataset.cells[index]
                     low, high = sorted((now, cuts[nearest]))

@@ -61,8 +61,8 @@ def pruning_story(fit: Fit, grown_node: int) -> str:
     raised = "" if np.isnan(as_branch) else f", {amount(as_branch)} with its largest branch raised"
     verdict = "Pruned" if grown_node in pruned.origin else "Replaced by its largest branch"
     return (
-        f"{verdict}. Pessimistic estimate of errors: {amount(as_leaf)} as a leaf, {subtree}{raised}."
-        f" The simpler tree wins unless it is {ALLOWANCE} worse."
+        f"{verdict}. Pessimistic estimate of errors: {amount(as_leaf)} as a leaf, "
+        f"{subtree}{raised}. The simpler tree wins unless it is {ALLOWANCE} worse."
     )
 
 
@@ -96,7 +96,8 @@ def _against_the_learner(node: Inspection, split: Split) -> str:
     lost, theirs = node.gain_given_up(split), phrases.title(node.tree, choice.split, _ROOM)
     if abs(lost) < 1e-10:
         return f"{gains}, as much as the learner's choice, {theirs}."
-    return f"{gains}: {abs(lost):.4f} {'less' if lost > 0 else 'more'} than the learner's choice, {theirs}."
+    difference = f"{abs(lost):.4f} {'less' if lost > 0 else 'more'}"
+    return f"{gains}: {difference} than the learner's choice, {theirs}."
 
 
 def _why_leaf(node: Inspection) -> str:
@@ -107,8 +108,11 @@ def _why_leaf(node: Inspection) -> str:
     if mark == Mark.LOW_GAIN and settings.min_gain:
         return f"No test reaches the least gain, {settings.min_gain:g}."
     if mark == Mark.NO_TEST and (settings.min_samples_leaf > 1 or settings.preset.quinlan):
-        worth = ", and gains more than its threshold penalty" * settings.preset.quinlan
-        return f"No test leaves {settings.min_samples_leaf} or more rows in two branches{worth}."
+        enough = f"{settings.min_samples_leaf} or more rows in two branches"
+        if settings.preset.quinlan and any(column.is_ordered for column in tree.columns):
+            return f"No test leaves {enough} with more than zero gain after the threshold penalty."
+        return f"No test leaves {enough}."
+    errors = amount(weight - node.counts.max())
     least_rows = max(settings.min_samples_split, 2 * settings.min_samples_leaf)
     return {
         Mark.PURE: "Its one row has this class."
@@ -117,9 +121,9 @@ def _why_leaf(node: Inspection) -> str:
         Mark.EMPTY: "No row came this way, so it takes its parent's class.",
         Mark.MAX_DEPTH: f"It is at the greatest depth allowed, {settings.max_depth}.",
         Mark.FEW_ROWS: f"It had too few rows to be split: that takes {least_rows}.",
-        Mark.FEW_ERRORS: f"It makes {amount(weight - node.counts.max())} errors, and {amount(settings.max_errors)} are allowed.",
-        Mark.NO_TEST: "Its rows have different labels, but no column is left that tells them apart.",
-        Mark.LOW_GAIN: f"No single test gains anything, and {settings.preset.title} stops at zero gain.",
+        Mark.FEW_ERRORS: f"Its errors, {errors}, are within the {settings.max_errors:g} allowed.",
+        Mark.NO_TEST: "Its rows differ in label, but no column is left that tells them apart.",
+        Mark.LOW_GAIN: f"No test gains anything, and {settings.preset.title} stops at zero gain.",
         Mark.HAND_LEAF: "You made it a leaf.",
         Mark.HAND_BRANCH: "It has not been grown yet: split it yourself, or let the learner.",
     }[mark]
@@ -130,12 +134,12 @@ def _class_notes(node: Inspection) -> list[str]:
     answer, classes = tree.answer[node.node], tree.label.categories
     if counts[answer] < counts.max() - 1e-6:
         return [
-            f"{classes[counts.argmax()]} is the majority, but {classes[answer]} is the cheapest answer."
+            f"{classes[counts.argmax()]} is the majority, but {classes[answer]} costs the least."
         ]
     if counts.any() and (counts > counts.max() - 1e-6).sum() > 1 and tree.class_rule.costs is None:
         inherits = node.node and answer == tree.answer[tree.parent[node.node]]
         return [
-            f"The classes tie, so it takes {'the class of its parent' if inherits else 'the first'}."
+            f"The classes tie, so it takes {'that of its parent' if inherits else 'the first'}."
         ]
     return []
 
@@ -163,14 +167,16 @@ def _search_notes(node: Inspection, split: Split) -> list[str]:
     if choice and node.search and tree.settings.criterion == "gain_ratio":
         if highest.gain > choice.gain + 1e-10:
             notes.append(
-                f"{names[highest.column]} gains more ({highest.gain:.4f} against {choice.gain:.4f}), "
-                f"but divides the rows more finely, so its ratio is only {highest.ratio:.4f}."
+                f"{names[highest.column]} gains more ({highest.gain:.4f} against "
+                f"{choice.gain:.4f}), but divides the rows more finely, so its ratio is only "
+                f"{highest.ratio:.4f}."
             )
         best_ratio = max(node.candidates, key=lambda candidate: candidate.ratio)
         if best_ratio.below_average:
             notes.append(
-                f"{names[best_ratio.column]} has a higher ratio ({best_ratio.ratio:.4f}), but its gain "
-                f"({best_ratio.gain:.4f}) is below the average ({node.search.average_gain:.4f})."
+                f"{names[best_ratio.column]} has a higher ratio ({best_ratio.ratio:.4f}), but "
+                f"its gain ({best_ratio.gain:.4f}) is below the average "
+                f"({node.search.average_gain:.4f})."
             )
     is_ordered = tree.columns[split.column].is_ordered
     if choice and choice.split == split and is_ordered and tree.strict and node.scored:
@@ -186,8 +192,9 @@ def _search_notes(node: Inspection, split: Split) -> list[str]:
         and (node.counts > 0).sum() > 2
     ):
         notes.append(
-            f"{len(split.keys):,} categories have too many subsets to try, so they were put in order "
-            "along the first principal component of their class shares. A better subset may exist."
+            f"{len(split.keys):,} categories have too many subsets to try, so they were put in "
+            "order along the first principal component of their class shares. A better subset "
+            "may exist."
         )
     if (node.tilt != 1).any():
         notes.append("Rows are weighted by the priors and costs of their class in these scores.")

@@ -74,9 +74,8 @@ class Sweep:
         if not phrases.is_yes_no(self.node.tree, split):
             return None
         if self.column.is_ordered:
-            below = np.searchsorted(
-                self.levels, split.keys[1], "right" if self.node.tree.strict else "left"
-            )
+            is_below = np.less_equal if self.node.tree.strict else np.less
+            below = is_below(self.levels, split.keys[1]).sum()
         else:
             is_yes = np.isin(self.levels, split.codes(0))
             below = (~is_yes).sum() if is_yes[(~is_yes).sum() :].all() else 0

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from algorithms.errors import InputError
 from algorithms.export.dot import dot_source
 from algorithms.export.picture import svg_picture
-from algorithms.export.predictions import Predictions, needed_columns, predict_table
+from algorithms.export.predictions import Predictions, predict_table
 from algorithms.export.python import python_module
 from algorithms.export.report import html_report
 from algorithms.export.saving import save_tree
@@ -16,6 +16,7 @@ from algorithms.export.sql import prove_sql, sql_expression
 from algorithms.export.text import outline, rules_csv, rules_text
 from algorithms.rules import Wording
 from algorithms.tree import Tree
+from algorithms.tree.inputs import needed_columns
 
 if TYPE_CHECKING:
     from algorithms.evaluation import Grade

@@ -183,7 +183,7 @@ def partition(
                 continue
             sent = children.n_rows[first] + children.n_rows[last - 1]
             if last - first == 2 and sent == len(here):
-                # Write each word to both sides and advance only one: there is no branch to mispredict.
+                # Write each word to both sides and advance one: no branch to mispredict.
                 middle = starts[first + 1]
                 keep_yes, keep_no = np.uint64(middle > start), np.uint64(stop > middle)
                 yes, no = np.uint64(start), np.uint64(0)

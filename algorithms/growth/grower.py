@@ -12,7 +12,8 @@ from algorithms.tree import STAY, Mark, Missing, Settings, Tree
 from algorithms.tree.classes import ClassRule
 from algorithms.tree.surgery import answers_for
 
-_NO_TESTS = Tests(*np.empty((3, 0), np.int64), np.empty((0, 3), np.int64))
+_NONE = np.empty(0, np.int64)
+_NO_TESTS = Tests(_NONE, _NONE, _NONE, _NONE.reshape(0, 3))
 
 
 def grow(
@@ -23,21 +24,18 @@ def grow(
     *,
     depth: int = 0,
     training: Rows | None = None,
-    use_up: bool = False,
 ) -> Tree:
-    """A tree on some rows, or a subtree at `depth` in a tree on the `training` rows.
-
-    With `use_up`, `presorted` holds just these rows, and is overwritten rather than copied.
-    """
+    """A tree on some rows, or a subtree at `depth` in a tree on the `training` rows."""
     dataset, training = presorted.dataset, training or rows
     training_counts = dataset.class_counts(training)
     class_rule = ClassRule.of(settings, training_counts)
-    words = presorted.words if use_up else presorted.select(rows)
+    words = presorted.select(rows)
     level = Level(presorted, words, rows, settings, class_rule, training_counts.sum(), True)
 
     counts = [level.nodes.counts]
     marks = [terminal(counts[0], np.array([len(rows.indices)]), depth, level.limits)]
-    tests, inner = [_NO_TESTS], []
+    tests = [_NO_TESTS]
+    inner: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
     is_open, first_node = marks[0] == Mark.SPLIT, 0
     while len(open_nodes := is_open.nonzero()[0]):
         progress("Growing", 1 - min(level.n_entries / len(rows.indices), 1) * 0.96 ** len(inner))

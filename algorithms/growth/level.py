@@ -51,7 +51,7 @@ def rules_of(settings: Settings, weighted: bool = True, winner_only: bool = Fals
 
 
 def tilt_of(settings: Settings, class_rule: ClassRule) -> np.ndarray:
-    """Priors and costs steer the tests of the two-way learners only: ID3 and C4.5 have no such idea."""
+    """Priors and costs steer the tests of the two-way learners only, not those of ID3 or C4.5."""
     if settings.preset.multiway:
         return np.ones(len(class_rule.weights))
     return class_rule.altered_priors()

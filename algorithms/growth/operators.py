@@ -73,7 +73,7 @@ def choose(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each node: the winning column or -1, its mark, and the average gain of C4.5's filter.
 
-    The highest score wins, and on a tie the leftmost column. If `lots` are given, they are the score.
+    The highest score wins, and on a tie the leftmost column. Any `lots` stand for the scores.
     """
     n_columns, n_nodes = gain.shape
     winners, marks = np.empty(n_nodes, np.int64), np.empty(n_nodes, np.int8)

@@ -3,7 +3,7 @@
 An entry is a row, or later a part of one. Missing cells have the highest rank, so they come last.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,16 +26,19 @@ _CELLS_IN_CACHE = 100_000
 @dataclass(frozen=True, eq=False)
 class Presorted:
     dataset: Dataset
-    # By column, then in order of value.
-    words: np.ndarray
     # By column: 0 if it is cut at thresholds, or else how many categories or bands it has. Their
     # rank is their number, but alphabetical for subsets, so that row order cannot break a tie.
     n_groups: np.ndarray
     # The thresholds between the bands of each banded column.
     cuts: dict[int, tuple[float, ...]]
+    multiway: bool
+    # By column, then in order of value. Empty if the sort is not kept.
+    words: np.ndarray
 
     def select(self, rows: Rows) -> np.ndarray:
-        """A copy of the words of some rows, still in order."""
+        """The words of some rows, in order, for the caller to keep or overwrite."""
+        if not self.words.size:
+            return self._sort(rows.indices)
         wanted = np.zeros(len(self.dataset), np.int8)
         wanted[rows.indices] = 1
         chosen = np.empty((len(self.words), len(rows.indices)), np.int64)
@@ -46,48 +49,59 @@ class Presorted:
         )
         return chosen
 
+    def _sort(self, rows: np.ndarray) -> np.ndarray:
+        dataset, cells = self.dataset, list(self.dataset.cells)
+        words = np.empty((len(cells), len(rows)), np.int64)
+        tags = dataset.labels[rows].astype(np.int64) << LABEL_SHIFT | rows
+        row_mask = (1 << len(rows).bit_length()) - 1
 
-def presort(dataset: Dataset, settings: Settings) -> Presorted:
+        def copy_rows(first: int, last: int) -> None:
+            # A few rows at a time, so that a table stored row by row is read from memory once.
+            is_strided = not cells[0].flags.contiguous
+            step = max(_CELLS_IN_CACHE // len(cells), 2_000) if is_strided else len(rows)
+            for start in range(first, last, step):
+                part = slice(start, min(start + step, last))
+                source = part if len(rows) == len(dataset) else rows[part]
+                for line, column in zip(words.view(float), cells, strict=True):
+                    line[part] = column[source]
+
+        def sort_columns(part: slice) -> None:
+            lines, groups = words[part], self.n_groups[part]
+            values = lines.view(float)
+            for index in groups.nonzero()[0]:
+                values[index] = self._group_numbers(part.start + index, values[index])
+            values = values.copy()
+            if (infinite := _to_sort_keys(values, lines, row_mask)) >= 0:
+                name = dataset.columns[part.start + infinite].name
+                raise InputError(f"Column {name!r} holds an infinite number (inf).")
+            lines.sort(axis=1)
+            while (unsorted := _to_words(values, lines, row_mask, tags, groups)) >= 0:
+                lines[unsorted] = np.argsort(values[unsorted])
+                values, lines, groups = values[unsorted:], lines[unsorted:], groups[unsorted:]
+
+        in_ranges(copy_rows, len(rows), words.size)
+        width = max(_CELLS_IN_CACHE // len(rows), 1)
+        parts = [slice(first, first + width) for first in range(0, len(cells), width)]
+        in_parallel(sort_columns, parts, words.size)
+        return words
+
+    def _group_numbers(self, column: int, values: np.ndarray) -> np.ndarray:
+        if column in self.cuts:
+            bands = np.searchsorted(self.cuts[column], values, side="right")
+            return np.where(np.isfinite(values), bands, values)
+        if self.multiway:
+            return values
+        return in_alphabetical_codes(values, self.dataset.columns[column].categories)
+
+
+def presort(dataset: Dataset, settings: Settings, keep: bool = True) -> Presorted:
+    """Without `keep`, each selection is sorted afresh, which spares a copy of the table."""
     cuts = _band_cuts(dataset, settings)
-    cells, n_groups = list(dataset.cells), np.zeros(len(dataset.columns), np.int64)
-    for index, column in enumerate(dataset.columns):
-        if index in cuts:
-            n_groups[index] = len(cuts[index]) + 1
-            bands = np.searchsorted(cuts[index], cells[index], side="right")
-            cells[index] = np.where(np.isfinite(cells[index]), bands, cells[index])
-        elif not column.is_ordered:
-            n_groups[index] = max(len(column.categories), 1)
-            if not settings.preset.multiway:
-                cells[index] = in_alphabetical_codes(cells[index], column.categories)
-    words = np.empty((len(cells), len(dataset)), np.int64)
-
-    def copy_rows(first: int, last: int) -> None:
-        # A few rows at a time, so that a table stored row by row is read from memory only once.
-        step = max(_CELLS_IN_CACHE // len(cells), 2_000)
-        for start in range(first, last, step):
-            part = slice(start, min(start + step, last))
-            for line, column in zip(words.view(float), cells, strict=True):
-                line[part] = column[part]
-
-    def sort_columns(part: slice) -> None:
-        lines, values = words[part], words[part].view(float).copy()
-        infinite = _to_sort_keys(values, lines, (1 << len(dataset).bit_length()) - 1)
-        if infinite >= 0:
-            name = dataset.columns[part.start + infinite].name
-            raise InputError(f"Column {name!r} holds an infinite number (inf).")
-        lines.sort(axis=1)
-        lines &= (1 << len(dataset).bit_length()) - 1
-        while (unsorted := _to_words(values, lines, dataset.labels, n_groups[part])) >= 0:
-            lines[unsorted] = np.argsort(values[unsorted])
-            values, lines = values[unsorted:], lines[unsorted:]
-            part = slice(part.start + unsorted, part.stop)
-
-    in_ranges(copy_rows, len(dataset), words.size)
-    width = max(_CELLS_IN_CACHE // len(dataset), 1)
-    in_parallel(
-        sort_columns, [slice(i, i + width) for i in range(0, len(cells), width)], words.size
-    )
-    return Presorted(dataset, words, n_groups, cuts)
+    n_groups = np.array([0 if c.is_ordered else max(len(c.categories), 1) for c in dataset.columns])
+    for index, thresholds in cuts.items():
+        n_groups[index] = len(thresholds) + 1
+    unsorted = Presorted(dataset, n_groups, cuts, settings.preset.multiway, np.empty(0, np.int64))
+    return replace(unsorted, words=unsorted.select(dataset.rows)) if keep else unsorted
 
 
 def _band_cuts(dataset: Dataset, settings: Settings) -> dict[int, tuple[float, ...]]:
@@ -122,14 +136,16 @@ def _to_sort_keys(values: np.ndarray, keys: np.ndarray, row_mask: int) -> int:
 
 
 @kernel
-def _to_words(values: np.ndarray, rows: np.ndarray, labels: np.ndarray, groups: np.ndarray) -> int:
+def _to_words(
+    values: np.ndarray, rows: np.ndarray, row_mask: int, tags: np.ndarray, groups: np.ndarray
+) -> int:
     """Turn nearly sorted rows into words. Returns the first column too far out of order, or -1."""
     count = values.shape[1]
     ordered = np.empty(count)
     for column in range(len(values)):
         line, moves = rows[column], 0
         for index in range(count):
-            ordered[index] = values[column, line[index] & ENTRY_MASK]
+            ordered[index] = values[column, line[index] & row_mask]
         # Values that differ only in the bits given up to the row may still be out of order.
         for index in range(1, count):
             while index > 0 and ordered[index] < ordered[index - 1]:
@@ -141,14 +157,14 @@ def _to_words(values: np.ndarray, rows: np.ndarray, labels: np.ndarray, groups: 
                 return column
         rank, previous = 0, ordered[0]
         for index in range(count):
-            value, row = ordered[index], line[index] & ENTRY_MASK
+            value, row = ordered[index], line[index] & row_mask
             rank += int(value != previous)
             previous = value
             if value != value:
                 rank = MISSING_RANK
             elif groups[column]:
                 rank = int(value)
-            line[index] = (rank << RANK_SHIFT) | (np.int64(labels[row]) << LABEL_SHIFT) | row
+            line[index] = (rank << RANK_SHIFT) | tags[row]
     return -1
 
 
@@ -159,5 +175,5 @@ def _select(words: np.ndarray, wanted: np.ndarray, chosen: np.ndarray) -> None:
         while written < chosen.shape[1]:
             word = words[column, read]
             chosen[column, written] = word
-            written += np.int64(wanted[word & ENTRY_MASK])
+            written += int(wanted[word & ENTRY_MASK] != 0)
             read += 1

@@ -133,7 +133,7 @@ def _least_impurity_ahead(
 ) -> float:
     """For two classes, a floor under every cut within a stretch of rows.
 
-    Impurity is concave in the counts, so over the box that the stretch spans it is least at a corner.
+    Impurity is concave in the counts, so over the box that they span it is least at a corner.
     """
     least = np.inf
     for corner in range(4):

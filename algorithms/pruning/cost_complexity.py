@@ -17,7 +17,7 @@ from algorithms.tree.surgery import cut
 # Prices that differ by less than this share of the root's risk are one price.
 _ROUNDING = 1e-12
 # Beyond this many cells folds are grown one at a time, as each holds a copy of the sorted table.
-_CELLS_FOR_FOLDS_AT_ONCE = 4_000_000
+MOST_CELLS_TO_COPY_FREELY = 4_000_000
 
 Grower = Callable[[Rows, Progress], Tree]
 
@@ -135,7 +135,7 @@ def cross_validate(
 
     cells = len(rows.indices) * len(dataset.columns)
     scores = in_parallel(
-        score, range(folds * len(deals)), cells * (cells <= _CELLS_FOR_FOLDS_AT_ONCE)
+        score, range(folds * len(deals)), cells * (cells <= MOST_CELLS_TO_COPY_FREELY)
     )
     losses, squares = np.sum(scores, axis=0) / len(deals)
     spread = np.sqrt(np.maximum(squares - losses**2 / total, 0))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +29,7 @@ def cut(
 
 def graft(tree: Tree, node: int, subtree: Tree) -> Tree:
     """Put `subtree` in the place of `node`, which keeps its number, as do all before it."""
-    joined = {
+    joined: dict[str, Any] = {
         name: np.concatenate([getattr(tree, name), getattr(subtree, name)]) for name in _BY_NODE
     }
     both = replace(tree, splits=Splits.join([tree.splits, subtree.splits]), **joined)
@@ -45,8 +46,10 @@ def stump(like: Tree, splits: Sequence[Split], fallback: int) -> Tree:
     fallbacks, marks = np.full(width + 1, STAY), np.zeros(width + 1, np.int8)
     n_children[0], n_splits[0], fallbacks[0] = width, len(splits), fallback
     counts = np.zeros((width + 1, len(like.label.categories)))
-    by_node = zip(_BY_NODE, (n_children, n_splits, fallbacks, counts, answer, marks), strict=True)
-    return replace(like, splits=Splits.pack(splits), **dict(by_node))
+    context = like.columns, like.label, like.settings, like.class_rule
+    return Tree(
+        *context, n_children, n_splits, fallbacks, counts, answer, marks, Splits.pack(splits)
+    )
 
 
 def answered(tree: Tree) -> Tree:
@@ -58,7 +61,7 @@ def answered(tree: Tree) -> Tree:
 def answers_for(
     counts: np.ndarray, n_children: np.ndarray, label: Column, settings: Settings, rule: ClassRule
 ) -> np.ndarray:
-    """A tie goes to the parent's class, then alphabetically; in C4.5 and CART, to the first class."""
+    """A tie goes to the parent's class, then alphabetically; in C4.5 and CART, to the first."""
     weighted = counts * rule.weights
     tie = TIE if settings.preset.quinlan else 1e-12 * weighted.sum(axis=1, keepdims=True)
     cheapest = rule.cheapest(weighted, tie)

@@ -8,10 +8,10 @@ import pandas as pd
 
 from algorithms.dataset import prepare
 from algorithms.export import export, needed_columns
-from algorithms.export.predictions import needed_cells
 from algorithms.learning import learn
 from algorithms.table import load_table
 from algorithms.tree import Settings, routing
+from algorithms.tree.inputs import needed_cells
 
 
 def grown(source, algorithm="binary", **choices):

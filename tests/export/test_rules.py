@@ -8,10 +8,10 @@ import pytest
 
 from algorithms.dataset import make_dataset
 from algorithms.export import export
-from algorithms.export.predictions import needed_cells
 from algorithms.learning import learn
 from algorithms.rules import Wording, rule_of, rules_of
 from algorithms.tree import PRESETS, Settings, routing
+from algorithms.tree.inputs import needed_cells
 from tests.export.made_up import random_rows, random_tree, with_holes
 from tests.export.running import by_tree, grown
 from tests.tables import example_path

@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from algorithms.export.predictions import needed_columns
 from algorithms.export.sql.blending import blended_class
 from algorithms.export.sql.syntax import Predicates, class_literals, quoted, sql_type
 from algorithms.rules.conditions import (
@@ -21,6 +20,7 @@ from algorithms.rules.conditions import (
 )
 from algorithms.rules.wording import printable
 from algorithms.tree import BLEND, STAY, Tree
+from algorithms.tree.inputs import needed_columns
 
 DEEPEST_NESTING = 11
 _MOST_NODES_FOR_JIT = 200

@@ -9,12 +9,12 @@ import pandas as pd
 
 from algorithms.columns import Column
 from algorithms.errors import InputError
-from algorithms.export.predictions import needed_cells, needed_columns
 from algorithms.export.sql.expression import sql_expression
 from algorithms.export.sql.syntax import quoted, sql_type
 from algorithms.runtime.progress import Progress, silent
 from algorithms.table import Table
 from algorithms.tree import Tree, routing
+from algorithms.tree.inputs import needed_cells, needed_columns
 
 _STAGE = "Running the SQL"
 _ROWS_AT_ONCE = 5_000
