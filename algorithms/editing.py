@@ -102,6 +102,16 @@ def replay(edited: Tree, fit: Fit, progress: Progress = silent) -> Fit:
     return fit
 
 
+def restore(saved: Tree, fit: Fit, progress: Progress = silent) -> Fit:
+    """A saved tree on its own data, exactly as it was saved. `fit` has the same settings.
+
+    Where the learner arrives at it again, its growth and pruning can be watched too.
+    """
+    again = replay(saved, fit, progress)
+    arrays = [(tree.n_children, tree.fallback, *tree.splits) for tree in (saved, again.tree)]
+    return again if all(map(np.array_equal, *arrays)) else _grafted(fit, 0, saved)
+
+
 def _find(tree: Tree, branches: list[int]) -> int | None:
     node = 0
     for branch in branches:

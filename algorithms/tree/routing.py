@@ -116,6 +116,15 @@ def rows_at(tree: Tree, node: int, dataset: Dataset, rows: Rows) -> Rows:
     return rows
 
 
+def training_counts(tree: Tree, dataset: Dataset, rows: Rows) -> np.ndarray:
+    """The class weights that these rows would give each node, had they grown the tree."""
+    counts, columns = np.zeros(tree.counts.shape), tree.used_columns
+    block, labels = block_of(dataset.cells, columns, rows.indices), dataset.labels[rows.indices]
+    routes = routes_of(tree, columns)
+    walk.pour(np.arange(len(labels)), rows.weights, block, routes, 0, votes(tree), labels, counts)
+    return counts
+
+
 def votes(tree: Tree) -> bool:
     return tree.settings.preset.missing == Missing.SURROGATES
 

@@ -34,6 +34,9 @@ def check_against_rows(fit):
         counts = dataset.class_counts(routing.rows_at(tree, node, dataset, fit.rows))
         np.testing.assert_allclose(tree.counts[node], counts, atol=1e-9)
         assert counts[tree.answer[node]] >= counts.max() - 1e-6
+    np.testing.assert_allclose(
+        routing.training_counts(tree, dataset, fit.rows), tree.counts, atol=1e-9
+    )
     if fit.settings.algorithm != "cart":
         # Prediction is a second, independent way down. CART's differs by design.
         np.testing.assert_allclose(
@@ -97,6 +100,14 @@ def test_handing_a_node_back_restores_the_automatic_tree():
     restored = editing.grow_subtree(edited, 1)
     assert compare(fit, restored).first_parting is None
     assert not restored.is_edited
+
+
+def test_a_saved_tree_is_restored_even_where_the_learner_now_differs():
+    dataset = oracle.random_dataset(0, n_rows=400)
+    saved, fit = (learn(dataset, Settings.of(leaf_price=price)) for price in (0, 0.1))
+    assert compare(saved, fit).first_parting is not None
+    assert compare(saved, editing.restore(saved.tree, fit)).first_parting is None
+    assert editing.restore(fit.tree, fit) is fit
 
 
 def test_a_test_that_divides_nothing_is_refused():
