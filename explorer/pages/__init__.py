@@ -4,6 +4,9 @@
 PAGES = {
     "data": "Data",
     "grow": "Grow",
+    "prune": "Prune",
+    "compare": "Compare",
+    "predict": "Predict",
     "export": "Export",
 }
 HOME = "grow"

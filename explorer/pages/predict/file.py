@@ -1,0 +1,97 @@
+"""A file to predict: read as the tree's own table was, and given back with the answers."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import PurePath
+
+import streamlit as st
+
+from algorithms.export import Predictions, needed_columns, predict_table, safe_csv
+from algorithms.runtime.progress import Progress
+from algorithms.table import ReadOptions, Table, load_table
+from algorithms.tree import Tree, phrases
+from explorer.figures.markup import render
+from explorer.pages.data.reading import show_reading
+from explorer.pages.opening import take_bytes
+from explorer.pages.parts import card, finished, heading, html_view, note
+from explorer.workspace import Download, Source, Workspace
+
+_ROWS_SHOWN = 100
+_COLUMNS_SHOWN = 30
+_NAMES_LISTED = 12
+
+
+@dataclass
+class _Upload:
+    source: Source | None = None
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+    def reread(self, options: ReadOptions) -> None:
+        self.options = options
+
+
+def show_file(workspace: Workspace, tree: Tree) -> None:
+    upload = workspace.keep("file to predict", _Upload)
+    with st.container(key="predict-file"):
+        side, main = st.container(), card("predictions")
+    with side, card("upload"):
+        _ask_for_file(upload, tree)
+    source, options = upload.source, upload.options
+    if source is None:
+        with main:
+            heading("Predictions", "They will appear here once you have chosen a file.")
+        return
+    job = workspace.jobs.ensure(
+        "predictions", (tree, source, options), partial(_predict, tree, source, options)
+    )
+    with main:
+        if job.error:
+            heading(f"{source.name} could not be predicted")
+        if result := finished(job, "Predicting"):
+            _show_predictions(workspace, *result)
+    if job.state != "running":
+        with side, card("reading"):
+            heading("How the file is read")
+            show_reading(upload.reread, options, result[0] if result else None)
+
+
+def _ask_for_file(upload: _Upload, tree: Tree) -> None:
+    names = [column.name for column in needed_columns(tree)]
+    needs = "The tree is one leaf, and needs no particular column."
+    if names:
+        needs = (
+            f"It needs, by name and in any order: {phrases.listed(names, 'and', _NAMES_LISTED)}."
+        )
+    heading("The file to predict")
+    note(needs, "muted")
+    # A new key empties the widget, whose file has been taken from it.
+    key = f"to-predict-{id(upload.source)}"
+    if file := st.file_uploader("CSV, TSV, gzip, Excel or Parquet", key=key):
+        upload.source, upload.options = Source(file.name, take_bytes(file)), ReadOptions()
+        st.rerun()
+
+
+def _predict(
+    tree: Tree, source: Source, options: ReadOptions, progress: Progress
+) -> tuple[Table, Predictions]:
+    progress("Reading the file", 0.1)
+    table = load_table(source.content, options, name=source.name, like=needed_columns(tree))
+    progress("Predicting", 0.6)
+    return table, predict_table(tree, table)
+
+
+def _show_predictions(workspace: Workspace, table: Table, found: Predictions) -> None:
+    frame = found.frame
+    workspace.downloads["predictions.csv"] = Download("text/csv", partial(safe_csv, frame))
+    # The answers come last in the file, but first here, where they need no scrolling.
+    width = len(table.columns)
+    places = [*range(width, frame.shape[1])][:_COLUMNS_SHOWN] + [*range(width)][:_COLUMNS_SHOWN]
+    html = render(
+        "predict/file",
+        table=table,
+        found=found,
+        file=f"{PurePath(table.name).stem}-predictions.csv",
+        classes=frame["prediction"].value_counts(),
+        shown=frame.iloc[:_ROWS_SHOWN, places].fillna(dict.fromkeys(frame.columns[:width], "")),
+    )
+    html_view(html, key="predictions")

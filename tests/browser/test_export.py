@@ -1,0 +1,72 @@
+"""The Export page, in Chromium."""
+
+from playwright.sync_api import expect
+
+from algorithms.export import FORMATS, load_tree
+
+AWKWARD = ["![x](http://example.invalid/x)", "<b>", "$a$", "<=50K", "%{y}", "=1+1"]
+
+
+def awkward_table():
+    """One column and the label, whose names and cells all look like markup."""
+    rows = [f"{name},{AWKWARD[at - 1]}" for at, name in enumerate(AWKWARD)] * 3
+    return "awkward.csv", "\n".join([f"{AWKWARD[0]},<i>class</i>", *rows]).encode()
+
+
+def download(visitor, name):
+    with visitor.page.expect_download() as started:
+        visitor.page.get_by_role("link", name=name).click()
+    return started.value.path().read_text("utf-8")
+
+
+def open_saved_tree(visitor, newcomer):
+    visitor.go("Export")
+    visitor.click("Saved tree")
+    saved = download(visitor, "Download tree.json")
+    newcomer.upload(("saved.json", saved.encode()))
+    return saved
+
+
+def test_rules_are_shown_copied_and_downloaded_in_both_languages(visitor):
+    visitor.open_example("Loan")
+    visitor.go("Export")
+    expect(visitor.page.locator(".proof")).to_contain_text("6 of 6 rows agree")
+    rules = download(visitor, "Download rules.txt")
+    assert "IF monthly income >= 1800 (or missing) THEN" in rules
+    assert visitor.page.locator("pre.preview").text_content() == rules
+    visitor.click("Français")
+    visitor.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    visitor.click("Copy")
+    expect(visitor.page.get_by_role("button", name="Copied")).to_be_visible()
+    assert "SI monthly income >= 1800 (ou manquant) ALORS" in visitor.page.evaluate(
+        "navigator.clipboard.readText()"
+    )
+    assert "Position ε" in download(visitor, "Download the answer sheet")
+
+
+def test_every_format_is_shown_and_awkward_names_stay_text(visitor):
+    visitor.upload(awkward_table())
+    visitor.go("Export")
+    for name in AWKWARD:
+        expect(visitor.page.locator("pre.preview")).to_contain_text(name)
+    files = {}
+    for name, format in FORMATS.items():
+        visitor.click(format.title)
+        expect(visitor.page.locator(".preview")).to_be_visible()
+        assert not visitor.page.locator(".preview b, .preview i").count()
+        files[name] = download(visitor, format.suffix)
+    assert ",'=1+1," in files["csv"] and ",=1+1," not in files["csv"]
+    assert "&lt;i&gt;class" in files["html"] and "<i>class" not in files["html"]
+    assert "Cross-validated error" in files["html"]
+
+
+def test_a_download_is_private_and_a_saved_tree_exports_without_data(visitor, visit):
+    visitor.open_example("Golf")
+    other = visit()
+    saved = open_saved_tree(visitor, other)
+    address = f"{visitor.url}/api/download/tree.json"
+    assert visitor.page.request.get(address).text() == saved
+    assert other.page.request.get(address).status == 404
+    other.go("Export")
+    assert download(other, "rules.txt").count("THEN") == load_tree(saved.encode()).n_leaves
+    expect(other.page.locator(".proof")).to_contain_text("needs the rows")
