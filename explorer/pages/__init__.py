@@ -8,5 +8,6 @@ PAGES = {
     "compare": "Compare",
     "predict": "Predict",
     "export": "Export",
+    "learn": "Learn",
 }
 HOME = "grow"

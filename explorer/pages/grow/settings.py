@@ -1,5 +1,6 @@
 """The dialog in which the learner's three operators and its pruning are set."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -12,16 +13,15 @@ from algorithms.errors import InputError
 from algorithms.tree import Settings
 from algorithms.tree.settings import CRITERIA, PRUNINGS, SIZE_RULES
 from explorer.pages.parts import close_dialog, heading, note
-from explorer.workspace import Workspace
 from explorer.workspace.focus import typed_value
 
 Fields = dict[str, Any]
 _MOST_CLASSES_IN_A_MATRIX = 250
 
 
-def settings_dialog(workspace: Workspace) -> None:
-    assert workspace.data
-    settings, dataset = workspace.settings, workspace.data.dataset
+def settings_dialog(
+    settings: Settings, dataset: Dataset, on_change: Callable[[Settings], None]
+) -> None:
     terminal, test, pruning = st.columns(3, gap="medium")
     with terminal:
         fields = _terminal(settings)
@@ -44,7 +44,7 @@ def settings_dialog(workspace: Workspace) -> None:
         note(str(fault), "error")
         return
     if chosen != settings:
-        workspace.change_settings(chosen)
+        on_change(chosen)
     close_dialog()
 
 

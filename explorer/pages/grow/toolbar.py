@@ -10,22 +10,23 @@ from explorer.figures.markup import percent
 from explorer.pages.grow.settings import settings_dialog
 from explorer.pages.parts import bound, dialog_button, facts, note
 from explorer.workspace import Workspace
-
-# These describe the problem rather than the learner, so they outlast a change of learner.
-_OF_THE_PROBLEM = ("costs", "priors", "bands", "cuts", "seed")
+from explorer.workspace.contenders import for_learner
 
 
 def show_toolbar(workspace: Workspace) -> None:
     settings, has_no_data = workspace.settings, workspace.data is None
 
     def switch_learner(algorithm: str) -> None:
-        kept = {name: getattr(settings, name) for name in _OF_THE_PROBLEM}
         change = f"Switch to {PRESETS[algorithm].title}"
-        workspace.change_settings(Settings.of(algorithm, **kept), change)
+        workspace.change_settings(for_learner(settings, algorithm), change)
 
     def switch_criterion(criterion: str) -> None:
         change = f"Switch to {CRITERIA[criterion]}"
         workspace.change_settings(replace(settings, criterion=criterion), change)
+
+    def ask_settings() -> None:
+        assert workspace.data
+        settings_dialog(settings, workspace.data.dataset, workspace.change_settings)
 
     with st.container(key="toolbar", horizontal=True, vertical_alignment="center"):
         st.segmented_control(
@@ -46,8 +47,8 @@ def show_toolbar(workspace: Workspace) -> None:
             label_visibility="collapsed",
             **bound("criterion", settings.criterion, switch_criterion),
         )
-        label, body = _settings_label(settings), lambda: settings_dialog(workspace)
-        dialog_button(label, "Settings", body, width="large", disabled=has_no_data)
+        label = _settings_label(settings)
+        dialog_button(label, "Settings", ask_settings, width="large", disabled=has_no_data)
         _show_notices(workspace)
         st.space("stretch")
         _show_figures(workspace)

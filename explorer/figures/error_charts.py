@@ -1,0 +1,119 @@
+"""Error against the size of the tree, and the ROC curve."""
+
+from typing import Any
+
+import numpy as np
+
+from algorithms.evaluation import SizeCurve
+
+Figure = dict[str, Any]
+_MOST_LEAVES_ON_AN_EVEN_AXIS = 30
+_MOST_MARKERS = 60
+_MOST_ROC_POINTS = 600
+
+
+def counts_costs(curve: SizeCurve) -> bool:
+    settings = curve.fit.settings
+    return settings.costs is not None or settings.priors is not None
+
+
+def size_chart(curve: SizeCurve, own_name: str, step: int | None) -> Figure:
+    """`step` is ringed. Each point's `customdata` is its step."""
+    leaves, real, spread = curve.leaves, curve.real_errors, curve.standard_errors
+    own, is_cost = curve.fit.tree.n_leaves, counts_costs(curve)
+    low, high = np.maximum(real - spread, 0), real + spread
+    top = 1.05 * max(high.max(), curve.training_errors.max()) or 1.0
+
+    def errors(name: str, values: np.ndarray, colour: str) -> Figure:
+        return {
+            "name": name,
+            "x": leaves,
+            "y": values,
+            "customdata": list(range(len(leaves))),
+            "mode": "lines+markers" if len(leaves) <= _MOST_MARKERS else "lines",
+            "line": {"color": colour, "width": 2},
+            "marker": {"size": 5},
+            "cliponaxis": False,
+            "hovertemplate": "%{y:.3f}" if is_cost else "%{y:.1%}",
+        }
+
+    unhovered = {"mode": "lines", "hoverinfo": "skip"}
+    band = {
+        "name": "± 1 standard error",
+        "x": np.append(leaves, leaves[::-1]),
+        "y": np.append(low, high[::-1]),
+        "fill": "toself",
+        "fillcolor": "var(--accent-pale)",
+        "opacity": 0.45,
+        "line": {"width": 0},
+        "legendrank": 1001,
+    }
+    own_line = {
+        "name": own_name,
+        "x": [own, own],
+        "y": [0, top],
+        "line": {"color": "var(--text)", "width": 1.2, "dash": "dash"},
+        "legendrank": 1002,
+    }
+    traces = [
+        band | unhovered,
+        own_line | unhovered,
+        errors("Training rows", curve.training_errors, "var(--yes)"),
+        errors("Unseen rows", real, "var(--accent)"),
+    ]
+    if step is not None:
+        ring = {"size": 13, "symbol": "circle-open", "color": "var(--text)", "line": {"width": 2}}
+        at = {"x": [leaves[step]] * 2, "y": [real[step], curve.training_errors[step]]}
+        look = {"mode": "markers", "marker": ring, "showlegend": False, "cliponaxis": False}
+        traces.append(at | unhovered | look)
+    layout = {
+        "hovermode": "x unified",
+        "hoverdistance": -1,
+        "dragmode": False,
+        "legend": {"itemclick": False, "itemdoubleclick": False, "traceorder": "normal"},
+        "xaxis": _leaves_axis(max(int(leaves.max()), own)),
+        "yaxis": {
+            "title": {"text": "Mean cost of a row" if is_cost else "Error"},
+            "tickformat": "" if is_cost else ".1~%",
+            "range": [0, top],
+            "fixedrange": True,
+        },
+    }
+    return {"data": traces, "layout": layout}
+
+
+def _leaves_axis(most: int) -> Figure:
+    axis = {
+        "fixedrange": True,
+        "tickformat": ",d",
+        "tickangle": 0,
+        "unifiedhovertitle": {"text": "Leaves: %{x:,}"},
+    }
+    if most <= _MOST_LEAVES_ON_AN_EVEN_AXIS:
+        even = {"range": [0.5, most + 0.5], "dtick": 1 + most // 16}
+        return axis | even | {"title": {"text": "Leaves"}}
+    firsts = (1, 2, 5) if most < 3000 else (1,)
+    ticks = [first * 10**power for power in range(len(str(most))) for first in firsts]
+    return axis | {"type": "log", "tickvals": ticks, "title": {"text": "Leaves (log scale)"}}
+
+
+def roc_chart(false: np.ndarray, true: np.ndarray) -> Figure:
+    kept = np.linspace(0, len(false) - 1, min(len(false), _MOST_ROC_POINTS)).round().astype(int)
+    chance = {"color": "var(--neutral)", "dash": "dot", "width": 1.2}
+    traces = [
+        {"x": [0, 1], "y": [0, 1], "mode": "lines", "line": chance, "hoverinfo": "skip"},
+        {
+            "x": false[kept],
+            "y": true[kept],
+            "mode": "lines",
+            "line": {"color": "var(--accent)", "width": 2},
+            "hovertemplate": "Finds %{y:.1%}, with %{x:.1%} false alarms<extra></extra>",
+        },
+    ]
+    axis = {"range": [-0.02, 1.02], "tickformat": ".0%", "dtick": 0.25, "fixedrange": True}
+    layout = {
+        "showlegend": False,
+        "xaxis": axis | {"title": {"text": "Other rows taken for this class"}},
+        "yaxis": axis | {"title": {"text": "Rows of this class found"}},
+    }
+    return {"data": traces, "layout": layout}

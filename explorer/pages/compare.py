@@ -1,0 +1,178 @@
+"""Compare: two trees side by side, where they part, and whether one is really better."""
+
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from algorithms.evaluation import Grade, verdict
+from algorithms.export import safe_csv
+from algorithms.learning import Fit
+from algorithms.tree import phrases
+from explorer.figures.gain_chart import gain_chart
+from explorer.figures.markup import percent, render
+from explorer.figures.scores import SHAPE_HINTS, shape_figures
+from explorer.figures.tree_drawing import Flags
+from explorer.pages.grow.settings import settings_dialog
+from explorer.pages.parts import (
+    bound,
+    card,
+    chart,
+    dialog_button,
+    facts,
+    finished,
+    heading,
+    html_view,
+    need_fit,
+    tree_diagram,
+)
+from explorer.workspace import Download, Job, Workspace
+from explorer.workspace.contenders import SIDES, Contender, Pairing
+from explorer.workspace.study import Parting, Study, study
+
+MOST_CELLS_SHOWN = 200_000
+MOST_STEPS_IN_A_PATH = 2
+
+
+def show(workspace: Workspace) -> None:
+    fit = need_fit(workspace)
+    if fit is None:
+        return
+    # Each edit brings the page back to the visitor's tree against the learner's.
+    pairing = workspace.keep("pairing", Pairing, fit if fit.is_edited else None)
+    answer = st.container(key="answer")
+    with st.container(key="pair-choices"):
+        bars = [st.container(key=f"choice-{side}", horizontal=True) for side in SIDES]
+    contenders = []
+    for side, bar in zip(SIDES, bars, strict=True):
+        with bar:
+            contenders.append(_choose(workspace, fit, pairing, side))
+    with answer:
+        found = _study(workspace, contenders)
+        if found is None:
+            return
+        sides = zip(contenders, SIDES, found.fits, strict=True)
+        gradings = [each.grading(workspace, side, own) for each, side, own in sides]
+        grades = [job.result if job.state == "done" else None for job in gradings]
+        _show_answer(workspace, found, gradings, grades)
+    _show_trees(workspace, found, bars, grades)
+    with st.container(key="pair-partings"):
+        for side, parting in zip(SIDES, found.partings, strict=False):
+            _show_parting(parting, side, found.is_about_missing)
+    if len(found.comparison.changed_rows):
+        _show_rows(workspace, found)
+
+
+def _choose(workspace: Workspace, fit: Fit, pairing: Pairing, side: str) -> Contender:
+    offered, key = pairing.offer(workspace, fit, side)
+    keys = {contender.title: name for name, contender in offered.items()}
+    st.selectbox(
+        f"The {side} tree",
+        list(keys),
+        label_visibility="collapsed",
+        width=200,
+        **bound(side, offered[key].title, lambda title: pairing.chosen.update({side: keys[title]})),
+    )
+    apply = partial(pairing.customise, side)
+    body = partial(settings_dialog, offered[key].settings, fit.dataset, apply)
+    dialog_button("Settings", f"Settings of the {side} tree", body, width="large")
+    return offered[key]
+
+
+def _study(workspace: Workspace, contenders: list[Contender]) -> Study | None:
+    jobs = [each.learning(workspace, side) for each, side in zip(contenders, SIDES, strict=True)]
+    left = finished(jobs[0], "Growing the left tree")
+    right = left and finished(jobs[1], "Growing the right tree")
+    if not (left and right):
+        return None
+    job = workspace.jobs.ensure("study", (left, right), partial(study, left, right))
+    return finished(job, "Comparing")
+
+
+def _show_answer(
+    workspace: Workspace, found: Study, jobs: list[Job[Grade]], grades: list[Grade | None]
+) -> None:
+    left, right = grades
+    judged = None
+    if left and right:
+        judged = workspace.jobs.ensure("verdict", (left, right), lambda _: verdict(left, right))
+    waiting = "Trying both on unseen rows…"
+    for job in jobs:
+        if job.state in ("failed", "cancelled"):
+            waiting = job.error or "Stopped before both were graded. Resume is in the top bar."
+    html = render(
+        "compare/answer",
+        study=found,
+        n_rows=len(found.fits[0].dataset),
+        grades=grades,
+        verdict=judged and judged.result,
+        waiting=waiting,
+        is_edited=any(fit.is_edited for fit in found.fits),
+    )
+    st.html(html)
+
+
+def _show_trees(
+    workspace: Workspace, found: Study, bars: list[DeltaGenerator], grades: list[Grade | None]
+) -> None:
+    pair = st.container(key="pair-trees")
+    for at, side in enumerate(SIDES):
+        tree = found.fits[at].tree
+        errors = {"Training error": percent(found.training_errors[at])}
+        hints = dict(SHAPE_HINTS)
+        if grade := grades[at]:
+            errors[grade.title], hints[grade.title] = percent(grade.error), grade.method
+            if grade.mean_cost is not None:
+                errors["Mean cost"] = f"{grade.mean_cost:.3f}"
+        with bars[at], st.container(key=f"figures-{side}", gap=None):
+            facts(shape_figures(tree), hints)
+            facts(errors, hints)
+        view = workspace.view(side, tree)
+        node = found.partings[at].node.node if found.partings else 0
+        workspace.keep(f"{side} parting", partial(view.select, node), found)
+        different = found.comparison.parts[at].copy()
+        different[node] = bool(found.partings)
+        with pair:
+            tree_diagram(
+                view,
+                Flags(different=different),
+                key=f"{side}-tree",
+                label=f"The {side} tree",
+                height="var(--pair-height)" if found.partings else "calc(100dvh - 200px)",
+            )
+
+
+def _show_parting(parting: Parting, side: str, is_about_missing: bool) -> None:
+    tree, node = parting.node.tree, parting.node.node
+    path = tree.path(node)[1:]
+    steps = [phrases.condition(tree, step, 30) for step in path[-MOST_STEPS_IN_A_PATH:]]
+    place = " › ".join(["…"] * (len(path) > len(steps)) + steps) or "the root"
+    with card(f"parting-{side}"):
+        st.html(render("compare/parting", parting=parting, place=place, rerouted=is_about_missing))
+        if parting.sweep:
+            figure, label = gain_chart(parting.sweep, parting.marks), f"The {side} tree's gains"
+            chart(figure, key=f"{side}-gains", label=label, height=172)
+
+
+def _show_rows(workspace: Workspace, found: Study) -> None:
+    data, count = workspace.data, len(found.comparison.changed_rows)
+    assert data
+    most = max(MOST_CELLS_SHOWN // len(data.table.columns), 1)
+    frame = workspace.keep("disagreements", lambda: found.disagreements(data, most), found)
+    workspace.downloads["disagreements.csv"] = Download(
+        "text/csv", lambda: safe_csv(found.disagreements(data))
+    )
+    part = f" These are the first {most:,}: the download has all {count:,}." * (count > most)
+    with card("disagreements"):
+        heading("The rows on which they disagree", f"Click a column's name to sort by it.{part}")
+        # Columns go by position, as the table may have a name that is also one of ours.
+        titles = {str(at): str(name) for at, name in enumerate(frame.columns)}
+        st.dataframe(
+            frame.set_axis(list(titles), axis=1),
+            hide_index=True,
+            column_config=titles,
+            row_height=28,
+            placeholder="",
+            alt="The rows on which the trees disagree",
+        )
+        html_view(render("compare/rows"), key="download-disagreements")

@@ -1,0 +1,129 @@
+"""The current tree's scores, on rows that neither grew nor pruned it."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import streamlit as st
+
+from algorithms.evaluation import Grade, grade, grade_on_table, unavoidable_errors
+from algorithms.evaluation.grading import MOST_ROWS_TO_CROSS_VALIDATE, Method
+from algorithms.export import safe_csv
+from algorithms.learning import Fit
+from explorer.figures import scores
+from explorer.figures.error_charts import roc_chart
+from explorer.figures.markup import render
+from explorer.pages.opening import take_bytes
+from explorer.pages.parts import bound, card, chart, finished, heading, html_view, note
+from explorer.workspace import Download, Source, Workspace
+
+_METHODS: dict[Method | None, str] = {
+    "cross_validation": "Cross-validation",
+    "held_out": "A held-out fifth",
+    None: "A test file",
+}
+_MOST_CLASSES_IN_A_NARROW_CARD = 3
+
+
+@dataclass
+class _Choice:
+    # None for a test file.
+    method: Method | None
+    test_file: Source | None = None
+    uploads: int = 0
+
+
+def show_grades(workspace: Workspace, fit: Fit) -> None:
+    is_large = len(fit.dataset) > MOST_ROWS_TO_CROSS_VALIDATE
+    usual: Method = "held_out" if is_large else "cross_validation"
+    choice = workspace.keep("grading", lambda: _Choice(usual))
+    methods = {title: method for method, title in _METHODS.items()}
+    with st.container(key="grading", horizontal=True, vertical_alignment="center"):
+        heading(f"How good is the current tree, of {scores.leaves_in_words(fit.tree.n_leaves)}?")
+        st.segmented_control(
+            "Measured on",
+            list(methods),
+            required=True,
+            label_visibility="collapsed",
+            **bound(
+                "method", _METHODS[choice.method], lambda to: setattr(choice, "method", methods[to])
+            ),
+        )
+    if choice.method is None:
+        found = _on_test_file(workspace, fit, choice)
+    elif choice.method == usual and workspace.version.grade:
+        found = workspace.version.grade
+    else:
+        work = partial(grade, fit, method=choice.method)
+        job = workspace.jobs.get("grade") if choice.method == usual else None
+        job = job or workspace.jobs.ensure("other grade", (fit, choice.method), work)
+        found = finished(job, "Grading")
+    if found:
+        _show_scores(workspace, fit, found)
+
+
+def _on_test_file(workspace: Workspace, fit: Fit, choice: _Choice) -> Grade | None:
+    label = "Other rows with the same columns, the label included"
+    if upload := st.file_uploader(label, key=f"test-file-{choice.uploads}"):
+        choice.test_file = Source(upload.name, take_bytes(upload))
+        choice.uploads += 1
+        st.rerun()
+    source, data = choice.test_file, workspace.data
+    if source is None or data is None:
+        return None
+    content = source.content
+    assert isinstance(content, bytes)
+    job = workspace.jobs.ensure(
+        "test grade",
+        (fit, source),
+        lambda _: grade_on_table(fit.tree, data.prepared, content, source.name),
+    )
+    return finished(job, "Predicting the test file")
+
+
+def _show_scores(workspace: Workspace, fit: Fit, found: Grade) -> None:
+    classes = [str(name) for name in fit.tree.label.categories]
+    unavoidable = workspace.keep("unavoidable", lambda: unavoidable_errors(fit.dataset))
+    training = workspace.version.training_error
+    st.html(render("prune/grade", grade=found, fit=fit, training=training, unavoidable=unavoidable))
+    workspace.downloads["confusion.csv"] = Download(
+        "text/csv", lambda: safe_csv(scores.confusion_frame(found, classes))
+    )
+    is_narrow = len(classes) <= _MOST_CLASSES_IN_A_NARROW_CARD
+    with st.container(key="scores-narrow" if is_narrow else "scores-wide"):
+        with card("confusion"):
+            heading("Confusion matrix", "The graded rows, by true class and by the tree's answer.")
+            html_view(scores.confusion_table(found, classes), key="confusion")
+        with card("by-class"):
+            heading(
+                "Precision and recall",
+                "Precision: how often the answer is right. Recall: how much of a class is found.",
+            )
+            html_view(scores.class_table(found, classes), key="by-class")
+        with card("roc"):
+            _show_roc(workspace, found, classes)
+        with card("importance"):
+            heading(
+                "Column importance",
+                "Each column's share of all the gain of this tree's tests, on the training rows.",
+            )
+            table = workspace.keep("importance", lambda: scores.importance_table(fit.tree), fit)
+            html_view(table, key="importance")
+
+
+def _show_roc(workspace: Workspace, found: Grade, classes: list[str]) -> None:
+    positive = workspace.positive
+    heading("ROC curve", "One class against the rest, as less and less certainty is asked for.")
+    st.selectbox(
+        "Class to find",
+        range(len(classes)),
+        format_func=classes.__getitem__,
+        label_visibility="collapsed",
+        **bound("roc-class", positive, partial(setattr, workspace, "positive")),
+    )
+    job = workspace.jobs.ensure("roc", (found, positive), lambda _: found.roc(positive))
+    if roc := finished(job, "Drawing"):
+        false, true, area = roc
+        chart(roc_chart(false, true), key="roc", label="The ROC curve", height=220)
+        note(f"Area under the curve: {area:.3f}. Guessing gives 0.5, and 1 is perfect.")
+    elif job.state == "done":
+        note("The curve needs graded rows both of this class and of others.", "muted")

@@ -1,0 +1,85 @@
+"""The trees that a visitor can compare, and the two that they have chosen."""
+
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from algorithms.evaluation import Grade, grade
+from algorithms.learning import Fit, learn
+from algorithms.tree import PRESETS, Settings
+from algorithms.tree.settings import CRITERIA
+from explorer.workspace.jobs import Job
+from explorer.workspace.workspace import Version, Workspace
+
+SIDES = ("left", "right")
+# These describe the problem rather than the learner, so they outlast a change of learner.
+_OF_THE_PROBLEM = ("costs", "priors", "bands", "cuts", "seed")
+
+
+def for_learner(settings: Settings, algorithm: str) -> Settings:
+    return Settings.of(algorithm, **{name: getattr(settings, name) for name in _OF_THE_PROBLEM})
+
+
+@dataclass(frozen=True)
+class Contender:
+    title: str
+    settings: Settings
+    # The step of the history that has this tree already, if one does.
+    version: Version | None = None
+
+    def learning(self, workspace: Workspace, side: str) -> Job[Fit]:
+        assert workspace.data
+        name, fit = f"{side} tree", self.version and self.version.fit
+        if fit:
+            return workspace.jobs.ensure(name, fit, lambda _: fit)
+        work = partial(learn, workspace.data.dataset, self.settings)
+        return workspace.jobs.ensure(name, self.settings, work)
+
+    def grading(self, workspace: Workspace, side: str, fit: Fit) -> Job[Grade]:
+        known, name = self.version and self.version.grade, f"{side} grade"
+        if known:
+            return workspace.jobs.ensure(name, known, lambda _: known)
+        under_way = workspace.jobs.get("grade") if self.version is workspace.version else None
+        return under_way or workspace.jobs.ensure(name, fit, partial(grade, fit), 0)
+
+
+@dataclass
+class Pairing:
+    """By side: the key of the chosen contender, and any settings made for that side."""
+
+    chosen: dict[str, str] = field(default_factory=dict)
+    custom: dict[str, Settings] = field(default_factory=dict)
+
+    def customise(self, side: str, settings: Settings) -> None:
+        self.chosen[side], self.custom[side] = "custom", settings
+
+    def offer(self, workspace: Workspace, fit: Fit, side: str) -> tuple[dict[str, Contender], str]:
+        """One side's contenders, and the key of the chosen one."""
+        offered = _contenders(workspace, fit)
+        if settings := self.custom.get(side):
+            offered["custom"] = Contender(f"{settings.preset.title}, your settings", settings)
+        usual = ("current", "own") if fit.is_edited else ("entropy", "gini")
+        key = self.chosen.get(side, "")
+        return offered, key if key in offered else usual[SIDES.index(side)]
+
+
+def _contenders(workspace: Workspace, fit: Fit) -> dict[str, Contender]:
+    now, before, settings = workspace.version, workspace.previous, fit.settings
+    learner = settings.preset.title
+
+    def learnt(title: str, wanted: Settings) -> Contender:
+        return Contender(title, wanted, now if wanted == settings and not fit.is_edited else None)
+
+    offered = {
+        "current": Contender("Your tree" if fit.is_edited else "Current tree", settings, now)
+    }
+    if fit.is_edited:
+        offered["own"] = Contender(f"{learner} without your edits", settings)
+    if before and before.data is now.data and before.is_final:
+        offered["previous"] = Contender("Previous version", before.settings, before)
+    for name, title in CRITERIA.items():
+        offered[name] = learnt(f"{title} ({learner})", replace(settings, criterion=name))
+    if settings.pruning != "none":
+        offered["unpruned"] = Contender(f"Unpruned ({learner})", replace(settings, pruning="none"))
+    for name, preset in PRESETS.items():
+        offered[name] = learnt(preset.title, for_learner(settings, name))
+    return offered

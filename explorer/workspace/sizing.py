@@ -1,0 +1,112 @@
+"""The size that a visitor is looking at on the curve, and what pruning to it cuts."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from algorithms.evaluation import SizeCurve
+from algorithms.explanation import Story, pruning_story
+from algorithms.learning import Fit
+from algorithms.tree import Mark, phrases
+
+_LETTERS_IN_A_TEST = 60
+_PRICE = "The price is what a leaf must save to be kept, at this size."
+
+
+@dataclass(frozen=True, eq=False)
+class Cuts:
+    """A fit's pruned tree, laid over its grown one. Nodes are those of the grown tree."""
+
+    fit: Fit
+
+    @cached_property
+    def is_kept(self) -> np.ndarray:
+        return self._of_grown(np.ones(len(self.fit.tree), bool))
+
+    @cached_property
+    def is_split(self) -> np.ndarray:
+        return self._of_grown(~self.fit.tree.is_leaf)
+
+    @cached_property
+    def faded(self) -> np.ndarray:
+        parent, faded = self.fit.grown.parent[1:], ~self.is_kept
+        # If C4.5 replaced every branch of a test, fading them all would make it look like a leaf.
+        has_kept_branch = np.bincount(parent, self.is_kept[1:], len(faded)) > 0
+        faded[1:] &= (has_kept_branch | ~self.is_split)[parent]
+        return faded
+
+    @property
+    def largest(self) -> int:
+        """The pruned node with the most rows, or else the root."""
+        grown = self.fit.grown
+        return int(np.argmax(grown.weight * (self.is_kept & ~self.is_split & ~grown.is_leaf)))
+
+    def story(self, node: int) -> Story:
+        fit, grown = self.fit, self.fit.grown
+        if self.is_split[node] or (self.is_kept[node] and grown.is_leaf[node]):
+            return self._why_kept(node)
+        path = grown.path(node)
+        # The highest node that lost its test, below any branch that C4.5 raised and kept.
+        lost = [each for each in path if not self.is_split[each]]
+        last_kept = max((each for each in path if self.is_kept[each]), default=-1)
+        cause = node if self._has_kept_below[node] else next(n for n in lost if n >= last_kept)
+        test = phrases.title(grown, grown.split(cause), _LETTERS_IN_A_TEST)
+        headline = f"Why cut “{test}”?" if cause == node else f"Cut along with “{test}”, above it"
+        is_priced = fit.pruned.method == "cost_complexity"
+        return Story(headline, pruning_story(fit, cause), (_PRICE,) * is_priced)
+
+    def _why_kept(self, node: int) -> Story:
+        grown = self.fit.grown
+        if grown.mark[node] == Mark.PRUNED:
+            return Story("A pruned leaf", "It was pruned before the tree was edited.", ())
+        advice = (
+            "Select a node above faded branches to see what was weighed there."
+            if self.faded.any()
+            else "Nothing is cut at this size. Choose a smaller one on the curve."
+        )
+        if grown.is_leaf[node]:
+            return Story("A leaf as it was grown", advice, ())
+        test = phrases.title(grown, grown.split(node), _LETTERS_IN_A_TEST)
+        yours = "Pruning never cuts a test made by hand. " * bool(grown.by_hand[node])
+        return Story(f"Kept: “{test}”", yours + advice, ())
+
+    @cached_property
+    def _has_kept_below(self) -> np.ndarray:
+        return self.fit.grown.sum_below(self.is_kept) > 0
+
+    def _of_grown(self, by_node: np.ndarray) -> np.ndarray:
+        spread = np.zeros(len(self.fit.grown), bool)
+        spread[self.fit.origin] = by_node
+        return spread
+
+
+class Sizing:
+    def __init__(self, fit: Fit) -> None:
+        self.own = self.shown = Cuts(fit)
+        self._step: int | None = None
+
+    @property
+    def is_own(self) -> bool:
+        return self.shown is self.own
+
+    def step_on(self, curve: SizeCurve) -> int:
+        """The step being shown, or the nearest in size to a tree that is not one of them."""
+        if self._step is None:
+            return int(np.abs(curve.leaves - self.own.fit.tree.n_leaves).argmin())
+        return self._step
+
+    def is_on(self, curve: SizeCurve) -> bool:
+        """Whether the tree being shown is a step of the curve. C4.5's own need not be."""
+        return not self.is_own or self._is_own(curve.fit_at(self.step_on(curve)))
+
+    def choose(self, curve: SizeCurve, step: int) -> None:
+        self._step = int(np.clip(step, 0, len(curve.leaves) - 1))
+        fit = curve.fit_at(self._step)
+        self.shown = self.own if self._is_own(fit) else Cuts(fit)
+
+    def go_back(self) -> None:
+        self.shown, self._step = self.own, None
+
+    def _is_own(self, fit: Fit) -> bool:
+        return np.array_equal(fit.origin, self.own.fit.origin)

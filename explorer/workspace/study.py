@@ -1,0 +1,101 @@
+"""All that is shown of two trees side by side, worked out once."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from algorithms.evaluation import Comparison, compare, training_error
+from algorithms.explanation import Inspection, Story, Sweep, inspect, story, sweep
+from algorithms.learning import Fit
+from algorithms.runtime.progress import Progress
+from algorithms.tree import Split, Tree, phrases
+from explorer.workspace.data import Data
+
+_LETTERS_IN_A_TEST = 40
+
+
+class Scoring(NamedTuple):
+    """A test's gain, by one tree's measure."""
+
+    title: str
+    gain: float
+    is_own: bool
+    # Its place on that tree's gain curve, if it is on it.
+    candidate: int | None
+
+
+@dataclass(frozen=True, eq=False)
+class Parting:
+    """One tree's side of the first node at which they part."""
+
+    node: Inspection
+    story: Story
+    # Of the column that it tests, or for a leaf the one that the other tree tests.
+    sweep: Sweep | None
+    marks: list[Scoring]
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    fits: tuple[Fit, Fit]
+    comparison: Comparison
+    training_errors: list[float]
+    # Empty if the trees are the same.
+    partings: list[Parting]
+    # The trees have the same tests, and part only over rows with a missing value.
+    is_about_missing: bool
+
+    def disagreements(self, data: Data, most: int | None = None) -> pd.DataFrame:
+        """The table's rows that change class: each one's number, both answers, label and cells."""
+        places = data.prepared.table_rows[self.comparison.changed_rows[:most]]
+        classes = np.array([str(name) for name in data.dataset.label.categories], object)
+        left, right = (classes[answers[:most]] for answers in self.comparison.answers)
+        added = pd.DataFrame({"Row": places + 1, "Left tree says": left, "Right tree says": right})
+        cells = data.table.frame.iloc[places].reset_index(drop=True)
+        label = cells.pop(data.prepared.label.name)
+        return pd.concat([added, label, cells], axis=1)
+
+
+def study(left: Fit, right: Fit, progress: Progress) -> Study:
+    progress("Comparing", 0)
+    comparison, partings = compare(left, right), []
+    progress("Comparing", 0.5)
+    rerouting = None if comparison.first_parting else _first_rerouting(left.tree, right.tree)
+    if nodes := comparison.first_parting or rerouting:
+        one, other = inspect(left, left.tree, nodes[0]), inspect(right, right.tree, nodes[1])
+        partings = [_parting(one, other), _parting(other, one)]
+    errors = [training_error(left), training_error(right)]
+    return Study((left, right), comparison, errors, partings, rerouting is not None)
+
+
+def _first_rerouting(one: Tree, other: Tree) -> tuple[int, int] | None:
+    """In trees of the same tests, the first that divides the same rows in another way."""
+    if len(one) != len(other):
+        return None
+    first = int(np.isclose(one.counts, other.counts).all(axis=1).argmin())
+    node = int(one.parent[first])
+    return (node, node) if first and one.split(node) == other.split(node) else None
+
+
+def _parting(node: Inspection, rival: Inspection) -> Parting:
+    tested = node.split or rival.split
+    if tested is None or node.search is None:
+        return Parting(node, story(node), None, [])
+    cuts = sweep(node, tested.column)
+
+    def scoring(words: str, split: Split, is_own: bool) -> Scoring:
+        title = words + phrases.title(node.tree, split, _LETTERS_IN_A_TEST)
+        if not phrases.is_yes_no(node.tree, split):
+            title += f", {split.n_branches:,} branches"
+        return Scoring(title, float(node.score(split).gain[0]), is_own, cuts.candidate_of(split))
+
+    marks = [scoring("", node.split, True)] if node.split else []
+    if (theirs := rival.split) and theirs != node.split:
+        # The two learners may read a threshold differently, or allow different tests.
+        if rival.tree.settings.algorithm == node.tree.settings.algorithm:
+            marks.append(scoring("Other tree: ", theirs, False))
+        elif (best := node.candidate(theirs.column).split) and best != node.split:
+            marks.append(scoring("Other tree's column: ", best, False))
+    return Parting(node, story(node), cuts if cuts.n_candidates else None, marks)
