@@ -18,6 +18,7 @@ _SIDES = ("var(--yes)", "var(--no)")
 # The part of each chart's quarter that its heading takes.
 _HEADING = 0.29
 _LETTERS_ACROSS = 84
+_DWARFING = 15
 _MOST_NAMES = 42
 _MOST_BRANCHES = 80
 _MOST_FIGURES_ON_BARS = 10
@@ -38,16 +39,19 @@ def sweep_charts(sweep: Sweep, split: Split | None, positive: int) -> dict[str, 
         curves, stops, tones = _by_cut(sweep, positive)
     span = [float(edges[0]), float(edges[-1])]
     share = node.counts[positive] / node.counts.sum()
+    heights, is_rooted = _readable(counts)
     traces = [
-        *(_bars(edges, tops, colour, 1) for colour, tops in stacked(counts)),
+        *(_bars(edges, tops, colour, 1) for colour, tops in stacked(heights)),
         *curves,
         _line(span, [share] * 2, "var(--muted)", 2, dash="dot", width=1.2),
         _line(span, [node.impurity] * 2, "var(--muted)", 3, dash="dot", width=1.2),
     ]
     unit = "" if node.impurity_name == "Gini" else " (bits)"
     gain = "Gini gain" if node.impurity_name == "Gini" else "Information gain (bits)"
+    scales = ["square-root scale"] * is_rooted
+    scales += ["values evenly spaced"] * (sweep.by_rank and sweep.column.is_ordered)
     titles = [
-        "Rows" + ", evenly spaced by value" * (sweep.by_rank and sweep.column.is_ordered),
+        f"Rows ({', '.join(scales)})" if scales else "Rows",
         f"Share of {node.tree.label.categories[positive]}",
         node.impurity_name.capitalize() + unit,
         "Each branch's part of the gain" if is_by_branch else gain,
@@ -69,7 +73,8 @@ def sweep_charts(sweep: Sweep, split: Split | None, positive: int) -> dict[str, 
 def cursor_stops(sweep: Sweep, points: Points, positive: int) -> list[Stop]:
     scored, count = points.scored, sweep.n_candidates
     sizes, shares = _sizes_and_shares(scored.tables, positive)
-    best = f"the best of {count:,} {'thresholds' if sweep.column.is_ordered else 'cuts'}"
+    noun = "threshold" if sweep.column.is_ordered else "cut"
+    best = f"the best of {count:,} {noun}s" if count > 1 else f"the only {noun}"
     return [
         (
             index,
@@ -94,6 +99,16 @@ def cursor_stops(sweep: Sweep, points: Points, positive: int) -> list[Stop]:
             strict=True,
         )
     ]
+
+
+def _readable(counts: np.ndarray) -> tuple[np.ndarray, bool]:
+    """Where one bar dwarfs the others, heights follow the square root. Class shares stay true."""
+    sizes = counts.sum(axis=1, keepdims=True)
+    filled, tallest = sizes[sizes > 0], sizes.max()
+    if len(filled) < 5 or tallest < _DWARFING * np.quantile(filled, 0.75):
+        return counts, False
+    top = _round_up(tallest)
+    return counts * np.sqrt(top / np.where(sizes > 0, sizes, 1)), True
 
 
 def _by_cut(sweep: Sweep, positive: int) -> tuple[list[Trace], list[Stop], list[list[str]]]:
@@ -213,6 +228,8 @@ def _layout(
         name = f"y{axis}".removesuffix("1")
         drawn = [y for trace in traces if trace["yaxis"] == name for y in trace["y"]]
         low, top = min([0, *drawn]), _round_up(max([0, *drawn]))
+        if axis == 1:
+            top = _round_up(sweep.histogram[1].sum(axis=1).max())
         label = {1: amount(top), 2: f"{100 * top:g}%"}.get(axis, f"{top:g}")
         layout[name.replace("y", "yaxis")] = fixed | {
             "domain": [1 - axis / 4, 1 - (axis - 1 + _HEADING) / 4],
@@ -247,7 +264,7 @@ def _ticks(sweep: Sweep) -> tuple[dict[str, Any], int]:
     names = [plotly_text(shortened(text, 10 if is_slanted else letters)) for _, text in ticks]
     angle = 0 if not is_slanted else -35 if len(ticks) <= 20 else -70
     labels = {"tickvals": [x for x, _ in ticks], "ticktext": names, "tickangle": angle}
-    return labels, {0: 20, -35: 48, -70: 60}[angle]
+    return labels, {0: 20, -35: 54, -70: 72}[angle]
 
 
 def _round_up(value: float) -> float:

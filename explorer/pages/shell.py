@@ -5,10 +5,11 @@ from pathlib import Path
 
 import streamlit as st
 
+from algorithms.errors import InputError
 from explorer.figures.markup import render
 from explorer.pages import HOME, PAGES
 from explorer.pages.opening import open_dialog
-from explorer.pages.parts import Event, dialog_button, mount, note
+from explorer.pages.parts import Event, dialog_button, go_to, mount, note
 from explorer.pages.parts.navigation import page, show_page
 from explorer.workspace import COOKIE, Visitors, Workspace
 
@@ -32,7 +33,10 @@ def show_app(visitors: Visitors) -> None:
     with st.container(key="problems"):
         _problems(workspace, current)
     with st.container(key=f"page-{current}"):
-        show_page(current, workspace)
+        try:
+            show_page(current, workspace)
+        except InputError as fault:
+            note(str(fault), "error")
     with bar:
         _progress(workspace, revision)
 
@@ -58,12 +62,16 @@ def _top_bar(workspace: Workspace, current: str) -> st.delta_generator.DeltaGene
 
 
 def _problems(workspace: Workspace, current: str) -> None:
-    if workspace.problem:
-        note(workspace.problem, "error")
-    if workspace.request and workspace.reading_error and current != "data":
-        with st.container(horizontal=True, vertical_alignment="center"):
-            note(f"{workspace.request.source.name}: {workspace.reading_error}", "error")
-            st.page_link(page("data"), label="Put it right on the Data page")
+    failed = workspace.request if workspace.reading_error and current != "data" else None
+    problem = f"{failed.source.name}: {workspace.reading_error}" if failed else workspace.problem
+    if not problem:
+        return
+    with st.container(key="problem", horizontal=True, vertical_alignment="center"):
+        note(problem, "error")
+        if failed and st.button("Put it right"):
+            go_to("data")
+        if workspace.tree is not None:
+            st.button("Dismiss", on_click=workspace.dismiss_problems)
 
 
 def _progress(workspace: Workspace, revision: int) -> None:

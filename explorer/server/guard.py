@@ -54,7 +54,7 @@ class Guard:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(self.headers)
-                if token is None and headers.get("content-type", "").startswith("text/html"):
+                if token is None and "text/html" in connection.headers.get("accept", ""):
                     headers.append("Set-Cookie", _new_cookie(secure=scope["scheme"] == "https"))
             await send(message)
 

@@ -1,5 +1,7 @@
 """The addresses that the browser script asks for, beside Streamlit's own."""
 
+import gzip
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -11,20 +13,19 @@ from starlette.routing import BaseRoute, Route
 from explorer.workspace import COOKIE, Visitors, Workspace
 
 _STATIC = Path(__file__).parent.parent / "static"
+# Stated, because Windows may have another type on record for .js files.
+_SCRIPT = "text/javascript"
 _PRIVATE = {"Cache-Control": "no-store"}
 
 
 def routes(visitors: Visitors) -> list[BaseRoute]:
     scripts = {path.name: path for path in _STATIC.glob("*.js")}
-    plotly = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 
     async def script(request: Request) -> Response:
-        name = request.path_params["name"]
-        if name == plotly.name:
-            return _script(plotly, "max-age=86400")
-        if name not in scripts:
+        path = scripts.get(request.path_params["name"])
+        if path is None:
             raise HTTPException(404)
-        return _script(scripts[name], "no-cache")
+        return FileResponse(path, media_type=_SCRIPT, headers={"Cache-Control": "no-cache"})
 
     def workspace_of(request: Request) -> Workspace:
         workspace = visitors.find(request.cookies.get(COOKIE))
@@ -43,12 +44,19 @@ def routes(visitors: Visitors) -> list[BaseRoute]:
         return Response(offer.write(), media_type=offer.media_type, headers=headers)
 
     return [
+        Route("/scripts/plotly.min.js", _plotly),
         Route("/scripts/{name}", script),
         Route("/api/work", work),
         Route("/api/download/{name}", download),
     ]
 
 
-def _script(path: Path, caching: str) -> Response:
-    # The type is stated because Windows may have another on record for .js files.
-    return FileResponse(path, media_type="text/javascript", headers={"Cache-Control": caching})
+def _plotly(_request: Request) -> Response:
+    headers = {"Cache-Control": "max-age=86400", "Content-Encoding": "gzip"}
+    return Response(_packed_plotly(), media_type=_SCRIPT, headers=headers)
+
+
+@cache
+def _packed_plotly() -> bytes:
+    """Packed once, rather than for each of a class of visitors who arrive together."""
+    return gzip.compress((files("plotly") / "package_data" / "plotly.min.js").read_bytes(), 1)

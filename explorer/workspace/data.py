@@ -65,10 +65,11 @@ class Data:
 
     @cached_property
     def usual_positive(self) -> int:
-        """The class that people usually look for: a yes, or else the rarest."""
+        """The class that people usually look for: a yes, the rarer of two, or the commonest."""
         names = [str(name).casefold() for name in self.dataset.label.categories]
-        rarest = int(self.dataset.class_counts(self.dataset.rows).argmin())
-        return next((at for at, name in enumerate(names) if name in _USUALLY_POSITIVE), rarest)
+        counts = self.dataset.class_counts(self.dataset.rows)
+        usual = int(counts.argmin() if len(counts) == 2 else counts.argmax())
+        return next((at for at, name in enumerate(names) if name in _USUALLY_POSITIVE), usual)
 
 
 @dataclass(eq=False)

@@ -26,9 +26,6 @@ class Visitors:
         self._tabs: Counter[str | None] = Counter()
         self._lock = threading.Lock()
 
-    def __len__(self) -> int:
-        return len(self._workspaces)
-
     def workspace(self, token: str) -> Workspace:
         with self._lock:
             self._last_seen[token] = self._clock()

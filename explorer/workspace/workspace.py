@@ -14,6 +14,7 @@ from algorithms.runtime.progress import Progress
 from algorithms.table import ReadOptions
 from algorithms.tree import Settings, Tree
 from explorer.workspace.data import Data, Request, Source
+from explorer.workspace.examples import EXAMPLES
 from explorer.workspace.jobs import Jobs
 from explorer.workspace.tree_view import TreeView
 
@@ -52,6 +53,10 @@ class Version:
     def tree(self) -> Tree | None:
         return self.fit.tree if self.fit else self.saved
 
+    @property
+    def is_example(self) -> bool:
+        return any(self.data and self.data.source is each.source for each in EXAMPLES.values())
+
 
 class Workspace:
     def __init__(self, first: Source) -> None:
@@ -61,6 +66,8 @@ class Workspace:
         self.problem: str | None = None
         # By file name: what a link to `api/download/<name>` gives this visitor.
         self.downloads: dict[str, Download] = {}
+        # The visitor's own work, while a lesson's example is open in its place.
+        self.put_aside: Version | None = None
         self._past: list[Version] = []
         self._future: list[Version] = []
         self.version = Version(None, Settings.of(), "Start")
@@ -115,6 +122,24 @@ class Workspace:
         """Ask for another table. The present one stays until that one has been read."""
         self.request = Request(source, settings=settings, saved=self.version.saved)
 
+    @property
+    def work_to_keep(self) -> Version | None:
+        """The visitor's own table or tree, or failing that an example that they have edited."""
+        version, aside = self.version, self.put_aside
+        if not version.is_example:
+            return version if version.data or version.saved is not None else aside
+        is_edited = version.fit and version.fit.is_edited
+        return version if is_edited and (aside is None or aside.is_example) else aside
+
+    def open_for_now(self, source: Source, settings: Settings) -> None:
+        """Open an example. However many follow, `take_back` returns to the visitor's own work."""
+        self.put_aside, self.request = self.work_to_keep, Request(source, settings=settings)
+
+    def take_back(self) -> None:
+        if version := self.put_aside:
+            self.put_aside = self.request = None
+            self._push(version)
+
     def open_saved(self, tree: Tree, name: str) -> None:
         """Explore a saved tree on the present table if that is its own, and otherwise alone."""
         data, self.request = self.data, None
@@ -149,8 +174,11 @@ class Workspace:
             else:
                 self.choose(keep=keep, leave_out=leave_out | {name})
 
-    def give_up_request(self) -> None:
-        self.request = None
+    def dismiss_problems(self) -> None:
+        """Go on with the present table and tree."""
+        self.problem = None
+        if self.reading_error:
+            self.request = None
 
     def choose(self, **choices: Any) -> None:
         """Change some fields of `Choices`."""
@@ -258,4 +286,4 @@ def _like(edited: Tree, data: Data, settings: Settings) -> Callable[[Progress], 
 
 
 def _grade(version: Version, fit: Fit, progress: Progress) -> None:
-    version.grade = grade(fit, progress)
+    version.grade = grade(fit, lambda _stage, done: progress("Grading", done))

@@ -107,6 +107,11 @@ class Visitor:
         self.page.locator(".examples button", has=self.page.get_by_text(title, exact=True)).click()
         self._await_table()
 
+    def download(self, name, role="button"):
+        with self.page.expect_download() as started:
+            self.page.get_by_role(role, name=name, exact=True).click()
+        return started.value.path().read_text("utf-8")
+
     def node(self, number, tree=0):
         return self.page.locator(".diagram").nth(tree).locator(f'[data-node="{number}"]')
 

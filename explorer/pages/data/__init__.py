@@ -24,7 +24,9 @@ def _show_table(workspace: Workspace, data: Data) -> None:
     side, main = st.container(key="data-side"), st.container(key="data-main")
     with side, card("label"):
         heading("What to predict")
-        choose_label(workspace, data.table, data.choices)
+        request = workspace.request
+        latest = request if request and request.table is data.table else data
+        choose_label(workspace, data.table, latest.choices)
         choose_positive(workspace, data)
     with side, card("reading"):
         heading("How the file was read")

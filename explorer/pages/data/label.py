@@ -45,7 +45,7 @@ def choose_positive(workspace: Workspace, data: Data) -> None:
         "Positive class, whose share the charts follow",
         range(len(names)),
         format_func=names.__getitem__,
-        **bound("positive", workspace.positive, choose),
+        **bound(f"positive-{hash(tuple(names))}", workspace.positive, choose),
     )
     counts = workspace.keep("class counts", lambda: dataset.class_counts(dataset.rows))
     classes = zip(names, class_colours(len(names)), counts, strict=True)

@@ -31,7 +31,7 @@ def show(workspace: Workspace) -> None:
             _show_saved(workspace, tree)
         elif previous and not is_coming:
             st.button("Undo", on_click=workspace.undo)
-    if is_coming or workspace.request:
+    if is_coming or (workspace.request and not workspace.reading_error):
         st.html(render("outdated"))
 
 

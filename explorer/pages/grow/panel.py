@@ -51,7 +51,7 @@ def show_panel(workspace: Workspace, playback: Playback, view: TreeView) -> None
             case "finish":
                 playback.go_to(playback.last)
             case "column":
-                focus.choose_column(int(event.get("value", event.get("column"))))
+                focus.choose_column(int(event["value"]))
             case "select" if is_current:
                 view.select(event["node"])
             case "edit" if is_current and can_edit:

@@ -11,8 +11,14 @@ _DIALOG = "open dialog"
 
 def bound(key: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:
     """Arguments that make a widget show `value`, even after an undo, and report a new one."""
-    st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+    state, counter = st.session_state, f"{key} renewals"
+    # A value set from elsewhere gets a new widget: the browser may yet send the old one's value,
+    # which would pass for a choice.
+    if state.get(f"{key}-{state.setdefault(counter, 0)}", value) != value:
+        state[counter] += 1
+    name = f"{key}-{state[counter]}"
+    state[name] = value
+    return {"key": name, "on_change": lambda: on_change(state[name])}
 
 
 def dialog_button(

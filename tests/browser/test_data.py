@@ -1,0 +1,67 @@
+import io
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from tests.tables import example_path
+
+
+def test_the_label_and_the_columns_are_chosen(visitor):
+    page = visitor.page
+    visitor.go("Data")
+    page.get_by_label("Use flipper_length_mm").uncheck()
+    expect(page.locator("tr.left-out th")).to_have_text("flipper_length_mm")
+    page.get_by_label("Kind of year").select_option("category")
+    expect(page.locator("tr", has_text="year")).to_contain_text("3: 2009, 2008, 2007")
+    visitor.choose("Label", "body_mass_g")
+    expect(page.locator(".classes .mix")).to_have_count(4)
+    visitor.choose("Its classes", "2 bands of similar size")
+    visitor.click("Preview", "tab")
+    expect(page.get_by_test_id("stDataFrame")).to_be_visible()
+    visitor.go("Grow")
+    expect(page.locator(".legend li")).to_have_count(2)
+    visitor.page.locator("#list-columns").click()
+    expect(page.locator(".ranking button")).to_have_count(6)
+    expect(page.locator(".ranking")).not_to_contain_text("flipper")
+
+
+def test_a_failed_file_leaves_the_tree_and_can_be_put_right(visitor):
+    page = visitor.page
+    visitor.upload(("odd.txt", b"size^class\n1^a\n2^b\n"))
+    expect(page.get_by_role("alert")).to_contain_text("only one column")
+    expect(visitor.node(0)).to_contain_text("flipper_length_mm")
+    visitor.click("Put it right")
+    page.get_by_role("combobox", name="Separator").fill("^")
+    page.keyboard.press("Enter")
+    visitor.click("Read again")
+    expect(page.locator(".columns tbody th")).to_have_text(["size", "class"])
+
+
+def test_pasted_cells_and_a_choice_of_sheet(visitor):
+    page = visitor.page
+    visitor.click("Open a file")
+    visitor.click("Pasted cells", "tab")
+    page.locator("textarea").fill("price\tsold\n1,5\tyes\n2,5\tno\n")
+    visitor.click("Use these cells")
+    expect(page.locator(".panel h2")).to_have_text("Why price ≥ 2?")
+
+    workbook = io.BytesIO()
+    with pd.ExcelWriter(workbook) as writer:
+        for name in ("golf", "loan"):
+            pd.read_csv(example_path(name)).to_excel(writer, sheet_name=name, index=False)
+    visitor.upload(("course.xlsx", workbook.getvalue()))
+    visitor.go("Data")
+    visitor.choose("Sheet", "loan")
+    visitor.click("Read again")
+    expect(page.locator(".columns")).to_contain_text("monthly income")
+
+
+def test_many_columns_are_listed_a_page_at_a_time(visitor):
+    frame = pd.DataFrame({f"c{n}": [n, 1, 2, 0] for n in range(300)} | {"class": list("aabb")})
+    visitor.upload(("wide.csv", frame.to_csv(index=False).encode()))
+    visitor.go("Data")
+    visitor.click("Next")
+    expect(visitor.page.locator(".columns tbody th").first).to_have_text("c40")
+    visitor.page.get_by_label("Find a column").fill("c299")
+    visitor.page.keyboard.press("Enter")
+    expect(visitor.page.locator(".columns tbody th")).to_have_text(["c299"])
