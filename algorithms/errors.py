@@ -5,6 +5,8 @@ MAX_ROWS = 20_000_000
 MAX_COLUMNS = 10_000
 MAX_CLASSES = 1_000
 MAX_NODES = 20_000_000
+# Nodes times classes: each is a 64-bit count.
+MAX_COUNTS = 500_000_000
 
 
 class InputError(ValueError):

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
-from algorithms.dataset import Dataset, Rows, make_dataset
+from algorithms.dataset import Dataset, Rows
 from algorithms.dataset.folds import deal
 from algorithms.growth import Presorted, grow, presort
 from algorithms.pruning.cost_complexity import (
@@ -20,9 +19,8 @@ from algorithms.pruning.cost_complexity import (
 from algorithms.pruning.outcome import Pruned, merge_agreeing
 from algorithms.pruning.pessimistic import collapse, prune_pessimistic
 from algorithms.pruning.reduced_error import prune_reduced_error
-from algorithms.runtime.jit import compiling_ahead
 from algorithms.runtime.progress import Progress, silent
-from algorithms.tree import PRESETS, Settings, Tree, routing
+from algorithms.tree import Settings, Tree
 
 FEWEST_ROWS_TO_VALIDATE = 100
 
@@ -139,16 +137,3 @@ def prune(fit: Fit, progress: Progress) -> Fit:
     validation = cross_validate(sequence, dataset, fit.rows, deals, fit.grow_again, progress)
     price = sequence.price_of(validation.best_step(settings.size_rule))
     return replace(fit, pruned=sequence.prune(price), validation=validation)
-
-
-def warm_up() -> None:
-    """Compile the loops before anyone needs them, the default learner's first."""
-    generator = np.random.default_rng(0)
-    table = pd.DataFrame({"x": generator.random(120), "c": generator.choice(list("abcd"), 120)})
-    table.loc[:5, "x"] = np.nan
-    dataset = make_dataset(table, generator.integers(3, size=120))
-    with compiling_ahead():
-        for algorithm in PRESETS:
-            tree = learn(dataset, Settings.of(algorithm)).tree
-            routing.predict(tree, dataset.cells)
-            routing.rows_at(tree, len(tree) - 1, dataset, dataset.rows)

@@ -103,8 +103,11 @@ def _against_the_learner(node: Inspection, split: Split) -> str:
 def _why_leaf(node: Inspection) -> str:
     tree, fit, settings = node.tree, node.fit, node.tree.settings
     mark, weight = Mark(tree.mark[node.node]), tree.weight[node.node]
+    was = fit.origin[node.node] if tree is fit.tree else node.node
+    if fit.grown.is_leaf[was] and not np.allclose(fit.grown.counts[was], node.counts):
+        return "It was a leaf already when pruning raised a branch above it, and changed its rows."
     if mark == Mark.PRUNED:
-        return pruning_story(fit, int(fit.origin[node.node]))
+        return pruning_story(fit, int(was))
     if mark == Mark.LOW_GAIN and settings.min_gain:
         return f"No test reaches the least gain, {settings.min_gain:g}."
     if mark == Mark.NO_TEST and (settings.min_samples_leaf > 1 or settings.preset.quinlan):

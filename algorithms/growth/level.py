@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.dataset import Rows
 from algorithms.dataset.folds import alphabetical_ranks
-from algorithms.errors import MAX_NODES, InputError
+from algorithms.errors import MAX_COUNTS, MAX_NODES, InputError
 from algorithms.growth import dividing, operators, search
 from algorithms.growth.dividing import Children
 from algorithms.growth.presort import ENTRY_MASK, Presorted
@@ -92,6 +92,7 @@ class Level:
         self._first_copy = np.empty(len(dataset), np.int64)
         self._row_of_copy = np.empty(0, np.int64)
         self._n_rows = len(dataset)
+        self._nodes_left = min(MAX_NODES, MAX_COUNTS // dataset.n_classes)
         self._sides = np.empty((len(words), words.shape[1] if self._most_groups else 0), np.int8)
         self._ordered, self._grouped = np.flatnonzero(n_groups == 0), np.flatnonzero(n_groups)
         self._widths = np.where(n_groups * self.rules.multiway > 0, n_groups, 2)
@@ -148,9 +149,11 @@ class Level:
 
     def new_children(self, winners: np.ndarray) -> Children:
         first = offsets(self._widths[winners] * (winners >= 0))
-        if first[-1] > MAX_NODES:
+        self._nodes_left -= int(first[-1])
+        if self._nodes_left < 0:
             raise InputError(
-                f"The tree would pass {MAX_NODES:,} nodes. Leave out columns of many categories."
+                "The tree would be too large to hold. Set a greatest depth, or leave out columns "
+                "of very many categories."
             )
         counts = np.zeros((first[-1], self.nodes.counts.shape[1]))
         return Children(first, counts, np.zeros(len(counts), np.int64), np.zeros(len(counts)))

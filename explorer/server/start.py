@@ -16,7 +16,7 @@ from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 
 from algorithms.errors import MAX_BYTES
-from algorithms.learning import warm_up
+from algorithms.warming import warm_up
 from explorer.pages.shell import show_app
 from explorer.server.guard import Guard
 from explorer.server.routes import routes

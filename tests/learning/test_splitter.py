@@ -274,6 +274,12 @@ def test_equal_priors_make_the_root_even():
     np.testing.assert_allclose(tree.probabilities[0], 1 / 3)
 
 
+def test_a_tree_too_large_to_hold_is_refused(monkeypatch):
+    monkeypatch.setattr("algorithms.growth.level.MAX_COUNTS", 60)
+    with pytest.raises(InputError, match="too large"):
+        learn_tree(oracle.random_dataset(0, n_rows=200), unpruned())
+
+
 def test_work_can_be_cancelled_while_pruning():
     def progress(stage, done):
         if stage == "Pruning" and done > 0:

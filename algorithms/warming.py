@@ -1,0 +1,28 @@
+"""Compiling the loops before anyone needs them."""
+
+import numpy as np
+import pandas as pd
+
+from algorithms.dataset import make_dataset
+from algorithms.explanation import inspect, story, sweep, trace
+from algorithms.learning import learn
+from algorithms.runtime.jit import compiling_ahead
+from algorithms.tree import PRESETS, Settings, routing
+
+
+def warm_up() -> None:
+    """Use every loop once, the default learner's first. Meant for a thread of its own."""
+    generator = np.random.default_rng(0)
+    table = pd.DataFrame({"x": generator.random(120), "c": generator.choice(list("abcd"), 120)})
+    table.loc[:5, "x"] = np.nan
+    dataset = make_dataset(table, (table["x"] > 0.5) + generator.integers(2, size=120))
+    with compiling_ahead():
+        for algorithm in PRESETS:
+            fit = learn(dataset, Settings.of(algorithm, leaf_price=0))
+            root = inspect(fit, fit.tree, 0)
+            story(root)
+            sweep(root, 1).overview()
+            routing.rows_at(fit.tree, len(fit.tree) - 1, dataset, dataset.rows)
+            routing.predict(fit.tree, dataset.cells)
+            trace(fit.tree, np.full(2, np.nan))
+        routing.training_counts(fit.tree, dataset, dataset.rows)
