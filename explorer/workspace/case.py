@@ -44,7 +44,7 @@ class Case:
     def pick_row(self, number: str) -> None:
         assert self.data
         rows = self.data.prepared.table_rows
-        found = np.flatnonzero(rows + 1 == float(number)) if number.isdecimal() else ()
+        found = np.flatnonzero(rows + 1 == float(number)) if number.isdecimal() else rows[:0]
         if len(found):
             self._take(self.data, int(found[0]))
         else:

@@ -11,6 +11,9 @@ from explorer.pages.parts import Event, html_view, mount, tree_diagram
 from explorer.workspace import Workspace
 from explorer.workspace.case import MOST_CATEGORIES_LISTED, Case
 
+# A case with many missing cells can be shared among thousands of nodes.
+_LEAST_PART_OPENED = 0.1
+
 
 def show_case(workspace: Workspace, tree: Tree) -> None:
     data = workspace.data
@@ -23,10 +26,15 @@ def show_case(workspace: Workspace, tree: Tree) -> None:
         lambda _progress: smallest_changes(tree, cells, data.dataset if data else None),
     )
     view, end = workspace.view("predict", tree), answer.ends[0]
-    workspace.keep("followed", lambda: view.select(end), subject)
+
+    def follow() -> None:
+        view.selected, view.chosen = end, {}
+
+    workspace.keep("followed", follow, subject)
     with st.container(key="case"):
         _show_form(case, tree, answer.asked, view.serial)
-        flags = Flags(lit=end, unasked=set(answer.parts))
+        reached = {node for node, part in answer.parts.items() if part >= _LEAST_PART_OPENED}
+        flags = Flags(lit=end, unasked=reached)
         tree_diagram(view, flags, key="case-tree", height="var(--page-height)")
         html = render("predict/answer", found=answer, case=case, changes=changes)
         html_view(html, key="case-answer")

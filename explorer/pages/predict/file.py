@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import PurePath
 
 import streamlit as st
 
@@ -90,7 +89,7 @@ def _show_predictions(workspace: Workspace, table: Table, found: Predictions) ->
         "predict/file",
         table=table,
         found=found,
-        file=f"{PurePath(table.name).stem}-predictions.csv",
+        file=f"{table.name.partition('.')[0]}-predictions.csv",
         classes=frame["prediction"].value_counts(),
         shown=frame.iloc[:_ROWS_SHOWN, places].fillna(dict.fromkeys(frame.columns[:width], "")),
     )

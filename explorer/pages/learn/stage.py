@@ -1,0 +1,44 @@
+"""What a lesson is given to work with: its controls, and a place for its picture."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from explorer.pages.parts import bound, finished, mount
+from explorer.workspace import Workspace
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Stage:
+    workspace: Workspace
+    picture: DeltaGenerator
+    # By label: where the visitor has put each control.
+    moved: dict[str, Any]
+
+    def choice(self, label: str, options: Sequence[str]) -> str:
+        chosen: str = self.moved.get(label, options[0])
+        keeping = bound(label, chosen, lambda option: self.moved.update({label: option}))
+        st.segmented_control(label, options, required=True, **keeping)
+        return chosen
+
+    def slider(self, label: str, words: Sequence[str], start: int) -> int:
+        """The place of the handle, among places that are named by `words`."""
+        place: int = self.moved.get(label, start)
+        mount(
+            "slider",
+            {"label": label, "words": list(words), "place": place},
+            key=f"slider-{label}",
+            on_event=lambda event: self.moved.update({label: event["place"]}),
+        )
+        return place
+
+    def computed(self, work: Callable[..., Result], *arguments: object) -> Result | None:
+        """None, after saying so, until the result is there."""
+        key = (work, arguments)
+        job = self.workspace.jobs.ensure("lesson", key, lambda _progress: work(*arguments), 0.5)
+        return finished(job, "Growing the tree")

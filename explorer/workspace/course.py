@@ -1,0 +1,69 @@
+"""The trees that the lessons show. The tables are bundled, so all visitors share each result."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from algorithms.columns import Column
+from algorithms.editing import grow_subtree, hand_test, split_by_hand
+from algorithms.evaluation import SizeCurve, size_curve
+from algorithms.explanation import Sweep, inspect, sweep
+from algorithms.learning import Fit, learn
+from algorithms.runtime.progress import silent
+from algorithms.table import ReadOptions
+from algorithms.tree import Settings
+from explorer.workspace.data import Choices, Data, Request
+from explorer.workspace.examples import EXAMPLES
+
+ID3 = Settings.of("id3")
+# Ways to write an age that keep the ages in order: the column's name, and its values.
+AGE_SCALES: dict[str, tuple[str, Callable[[np.ndarray], np.ndarray]]] = {
+    "Years": ("age", lambda years: years),
+    "Months": ("age in months", lambda years: 12 * years),
+    "Logarithm": ("log(age)", lambda years: np.log(years).round(3)),
+}
+
+
+@cache
+def example_data(name: str) -> Data:
+    return Request(EXAMPLES[name].source).fulfil(silent)
+
+
+@cache
+def example_fit(name: str, settings: Settings) -> Fit:
+    return learn(example_data(name).dataset, settings)
+
+
+@cache
+def age_sweep(scale: str) -> Sweep:
+    adult, (name, rescale) = example_data("adult").dataset, AGE_SCALES[scale]
+    years = adult.cells[[column.name for column in adult.columns].index("age")]
+    alone = replace(adult, columns=(Column(name, "number"),), cells=[rescale(years)])
+    fit = learn(alone, Settings.of(max_depth=1, pruning="none"))
+    return sweep(inspect(fit, fit.tree, 0), 0)
+
+
+@cache
+def golf_starting_with(column: int) -> Fit:
+    """The root's test is imposed, and ID3 grows the rest."""
+    fit = example_fit("golf", ID3)
+    fit = split_by_hand(fit, 0, hand_test(fit, 0, column))
+    for child in fit.tree.children(0):
+        fit = grow_subtree(fit, child)
+    return fit
+
+
+@cache
+def bank_fit(criterion: str, with_identifier: bool) -> Fit:
+    request = Request(EXAMPLES["bank"].source)
+    if with_identifier:
+        request.options = ReadOptions(kinds={"client": "category"})
+        request.choices = Choices(keep=frozenset({"client"}))
+    return learn(request.fulfil(silent).dataset, replace(ID3, criterion=criterion))
+
+
+@cache
+def adult_sizes() -> SizeCurve:
+    return size_curve(example_fit("adult", Settings.of()))
