@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 
-def tidy_layout(children: Mapping[int, Sequence[int]]) -> dict[int, float]:
+def tidy_layout(children: Mapping[int, Sequence[int]], top: int = 0) -> dict[int, float]:
     """Each parent is centred over its children, and subtrees are as close as their outlines allow.
 
-    `children` lists parents before their children, starting from node 0.
+    `children` lists parents before their children, starting from `top`.
     """
     offset: dict[int, float] = {}
     # By subtree: its leftmost and rightmost place at each depth, measured from its top.
@@ -24,7 +24,7 @@ def tidy_layout(children: Mapping[int, Sequence[int]]) -> dict[int, float]:
         for child in children[parent]:
             offset[child] -= middle
         outlines[parent] = ([0.0, *(x - middle for x in left)], [0.0, *(x - middle for x in right)])
-    places = {0: 0.0}
+    places = {top: 0.0}
     for parent, below in children.items():
         places.update({child: places[parent] + offset[child] for child in below})
     return places

@@ -10,7 +10,7 @@ from algorithms.export.palette import class_colours
 from algorithms.tree import Tree, phrases
 from explorer.figures.layout import tidy_layout
 from explorer.figures.markup import percent
-from explorer.workspace.tree_view import BRANCHES_AT_A_TIME, TreeView
+from explorer.workspace.tree_view import BRANCHES_AT_A_TIME, LEVELS_IN_REACH, TreeView
 
 # What opens unasked: all of a small tree, or else the largest nodes that fit in this room.
 SMALL_TREE = 13
@@ -43,11 +43,12 @@ NO_FLAGS = Flags()
 def draw_tree(view: TreeView, flags: Flags = NO_FLAGS) -> dict[str, Any]:
     tree = view.tree
     path = tree.path(view.selected if flags.lit is None else flags.lit)
-    on_path = set(path)
-    children = _open_branches(view, flags, on_path, path[-1])
-    places = tidy_layout(children)
+    path = path[-LEVELS_IN_REACH - 1 :]
+    top, on_path = path[0], set(path)
+    children = _open_branches(view, flags, path)
+    places = tidy_layout(children, top)
     answers = {parent: phrases.answers(tree, tree.split(parent)) for parent in children}
-    nodes, waiting = [], [(0, -1)]
+    nodes, waiting = [], [(top, int(tree.parent[top]))]
     while waiting:
         node, parent = waiting.pop()
         if node < 0:
@@ -55,7 +56,8 @@ def draw_tree(view: TreeView, flags: Flags = NO_FLAGS) -> dict[str, Any]:
             card: dict[str, Any] = {"title": f"{hidden:,} more branches", "flags": ["more"]}
         else:
             card = _card(tree, node, flags)
-            card["answer"] = answers[parent][tree.branch(node)] if node else ""
+            card["answer"] = answers[parent][tree.branch(node)] if node != top else ""
+            card["flags"] += ["below-others"] * (node == top != 0)
             card["flags"] += ["lit"] * (node in on_path) + ["open"] * (node in children)
         depth = int(tree.depth[parent]) + 1 if node else 0
         nodes.append(card | {"id": node, "parent": parent, "x": places[node], "depth": depth})
@@ -70,24 +72,23 @@ def draw_tree(view: TreeView, flags: Flags = NO_FLAGS) -> dict[str, Any]:
     }
 
 
-def _open_branches(
-    view: TreeView, flags: Flags, on_path: set[int], end: int
-) -> dict[int, list[int]]:
+def _open_branches(view: TreeView, flags: Flags, path: list[int]) -> dict[int, list[int]]:
     """The shown children of each open node, parents first. `~node` stands for its other ones."""
-    tree = view.tree
+    tree, deepest = view.tree, view.tree.depth[path[-1]] + LEVELS_IN_REACH
 
     def branches(node: int) -> list[int]:
         every = tree.children(node)
         most = view.branches_shown.get(node, BRANCHES_AT_A_TIME)
-        shown = sorted({*every[:most], *(each for each in on_path if each in every[most:])})
+        shown = sorted({*every[:most], *(each for each in path if each in every[most:])})
         return shown + [~node] * (len(shown) < len(every))
 
     usual = usually_open(tree, flags) if flags.unasked is None else flags.unasked
-    children, queue = {}, [0]
+    children, queue = {}, path[:1]
     for node in queue:
         if node < 0 or tree.is_leaf[node] or _has(flags.waiting, node):
             continue
-        if view.chosen.get(node, node in usual or (node in on_path and node != end)):
+        is_open = view.chosen.get(node, node in usual or node in path[:-1])
+        if is_open and tree.depth[node] < deepest:
             is_wide = tree.n_children[node] > BRANCHES_AT_A_TIME
             children[node] = branches(node) if is_wide else list(tree.children(node))
             queue += children[node]

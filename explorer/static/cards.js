@@ -29,13 +29,13 @@ export function fillItem(item, node, colours) {
   item.style.setProperty("--class", colours[node.class] ?? "");
   item.style.setProperty("--depth", node.depth);
   item.title = node.full ?? [node.title, node.detail].filter(Boolean).join(" ");
-  const spoken = [node.answer, item.title, node.rows && `${node.rows} rows`];
+  const spoken = [node.answer, `${node.title} ${node.detail ?? ""}`.trim(), node.rows && `${node.rows} rows`];
   item.ariaLabel = [...spoken, ...node.flags.map((flag) => SPOKEN[flag])].filter(Boolean).join(", ");
   item.replaceChildren(
-    element("span", "fold", has(node, "open") ? "−" : "+"),
+    element("span", "fold"),
     element("span", "answer", node.answer ?? ""),
-    element("b", "name", node.title),
-    element("span", "detail", node.detail ?? ""),
+    element("b", "name", ` ${node.title} `),
+    element("span", "detail", node.detail ? `${node.detail} ` : ""),
     classBar(node, colours),
     element("span", "rows", node.rows ?? ""),
   );
@@ -62,8 +62,10 @@ export function keyMeaning(key, node, nodes, isOutline) {
   const line = isOutline ? nodes : nodes.filter((each) => each.depth === node.depth);
   const along = (step) => ({ go: line[line.indexOf(node) + step] });
   const isFolded = has(node, "branching") && !has(node, "open");
-  const up = { go: node.id ? nodes.find((each) => each.id === node.parent) : undefined };
-  const down = isFolded ? { open: true } : { go: nodes.find((n) => n.id && n.parent === node.id) };
+  const up = { go: node === nodes[0] ? undefined : nodes.find((each) => each.id === node.parent) };
+  const down = isFolded
+    ? { open: true }
+    : { go: nodes.slice(1).find((each) => each.parent === node.id) };
   const shared = {
     Home: { go: nodes[0] },
     Enter: has(node, "branching") ? { open: isFolded } : { go: node },

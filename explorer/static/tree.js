@@ -30,7 +30,7 @@ export default function create(root, send) {
 
   function mark(id, takeFocus) {
     selected = id;
-    const stop = mode.itemOf.has(id) ? id : 0;
+    const stop = mode.itemOf.has(id) ? id : drawing.nodes[0].id;
     for (const [node, item] of mode.itemOf) {
       item.ariaSelected = node === id;
       item.tabIndex = node === stop ? 0 : -1;

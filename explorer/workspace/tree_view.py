@@ -6,6 +6,8 @@ from algorithms.tree import Tree
 
 # A node with more branches shows this many at first, and as many more each time it is asked.
 BRANCHES_AT_A_TIME = 24
+# Of a very deep tree, only this many levels above and below the followed node are drawn.
+LEVELS_IN_REACH = 30
 _serials = count()
 
 
@@ -26,7 +28,8 @@ class TreeView:
 
     def set_open(self, node: int, is_open: bool) -> None:
         self.chosen[node] = is_open
-        if not is_open and node in self.tree.path(self.selected):
+        is_far = self.tree.depth[node] >= self.tree.depth[self.selected] + LEVELS_IN_REACH
+        if is_far if is_open else node in self.tree.path(self.selected):
             self.selected = node
 
     def show_more(self, node: int) -> None:

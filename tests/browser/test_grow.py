@@ -1,5 +1,7 @@
 import re
 
+import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -158,6 +160,27 @@ def test_rows_stability_and_regions(visitor):
     expect(page.locator(".wins tbody th").first).to_have_text("flipper_length_mm")
     visitor.click("Regions", "tab")
     expect(page.locator(".content > .plot .point")).to_have_count(342)
+
+
+def test_long_work_is_cancelled_and_resumed_and_leaves_a_dialog_open(visitor):
+    page, generator = visitor.page, np.random.default_rng(0)
+    noise = pd.DataFrame(generator.integers(99, size=(4_000, 12))).add_prefix("x") % (
+        [99] * 11 + [2]
+    )
+    page.get_by_role("button", name="Open a file").click()
+    file = {
+        "name": "noise.csv",
+        "mimeType": "text/csv",
+        "buffer": noise.to_csv(index=False).encode(),
+    }
+    page.locator("input[type=file]").set_input_files(file)
+    expect(page.locator(".table-name")).to_contain_text("noise.csv")
+    visitor.click("Cancel")
+    expect(page.locator(".facts")).not_to_contain_text("Cross-validated")
+    page.get_by_role("button", name="Resume").click()
+    visitor.click("Settings")
+    expect(page.locator(".facts")).to_contain_text("Cross-validated")
+    expect(page.get_by_label("Greatest depth")).to_be_visible()
 
 
 def test_settings_are_applied_and_undone(visitor):

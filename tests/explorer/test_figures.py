@@ -35,10 +35,10 @@ def test_a_large_tree_opens_folded_and_a_selection_opens_only_its_path(adult):
     view = TreeView(adult.tree)
     folded = len(draw_tree(view)["nodes"])
     assert adult.tree.n_leaves > 3000 > 25 > folded
-    view.select(len(adult.tree) - 1)
+    view.select(adult.tree.levels[20].start)
     drawn = [node["id"] for node in draw_tree(view)["nodes"]]
     assert set(adult.tree.path(view.selected)) <= set(drawn)
-    assert len(drawn) <= folded + 2 * adult.tree.depth[-1]
+    assert len(drawn) <= folded + 2 * 20
 
 
 @pytest.mark.parametrize("algorithm", ["binary", "id3"])
@@ -52,10 +52,15 @@ def test_nodes_never_overlap_and_keep_the_order_of_their_branches(algorithm):
             assert all(b["x"] - a["x"] > 0.999 for a, b in pairwise(level))
 
 
-def test_the_deepest_tree_is_drawn():
+def test_the_deepest_tree_is_drawn_around_its_selection():
     view = TreeView(fitted(TRAPS / "deep_chain.csv", pruning="none").tree)
     view.select(len(view.tree) - 1)
-    assert max(node["depth"] for node in draw_tree(view)["nodes"]) == 1199
+    nodes = draw_tree(view)["nodes"]
+    assert max(node["depth"] for node in nodes) == 1199
+    view.select(nodes[0]["id"])
+    around = draw_tree(view)["nodes"]
+    assert around[0]["depth"] < nodes[0]["depth"]
+    assert len(nodes) < len(around) < 200
 
 
 def test_very_many_branches_come_a_few_at_a_time():

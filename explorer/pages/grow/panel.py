@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from algorithms.explanation import Story, pruning_story
-from algorithms.tree import phrases
+from algorithms.tree import Tree, phrases
 from explorer.figures.markup import render
 from explorer.figures.tree_drawing import LETTERS_IN_FULL
 from explorer.pages.grow import edits
@@ -16,7 +16,7 @@ from explorer.workspace.playback import Playback
 
 FEW_CANDIDATES = 3
 MOST_CANDIDATES = 100
-MOST_STEPS_IN_A_PATH = 8
+LETTERS_IN_A_PATH = 100
 LETTERS_IN_A_TEST = 40
 
 
@@ -63,7 +63,7 @@ def show_panel(workspace: Workspace, playback: Playback, view: TreeView) -> None
     content = TABS[layout.tab].content(scene) if focus.has_rows else empty
     head = render(
         "panel/head",
-        path=tree.path(node)[-MOST_STEPS_IN_A_PATH:],
+        path=_path(tree, node),
         tree=tree,
         story=_story(playback, focus),
         layout=layout,
@@ -73,6 +73,17 @@ def show_panel(workspace: Workspace, playback: Playback, view: TreeView) -> None
     foot = render("panel/foot", scene=scene, effect=edits.effect(workspace))
     data = {"subject": subject, "head": head, "foot": foot, "tab": layout.tab, **content}
     mount("panel", data, key="panel", on_event=receive)
+
+
+def _path(tree: Tree, node: int) -> list[tuple[int, str]]:
+    """As many of the last steps to the node as fit on a line, with their words."""
+    steps: list[tuple[int, str]] = []
+    for step in reversed(tree.path(node)):
+        words = phrases.condition(tree, step, 30) if step else "All rows"
+        if steps and len(words) + sum(len(each) + 3 for _, each in steps) > LETTERS_IN_A_PATH:
+            break
+        steps.insert(0, (step, words))
+    return steps
 
 
 def _story(playback: Playback, focus: Focus) -> Story:

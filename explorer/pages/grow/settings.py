@@ -143,6 +143,7 @@ def _one_of(title: str, names: dict[str, str], chosen: str) -> Any:
 
 def _grid(frame: pd.DataFrame, fixed: str, key: str) -> pd.DataFrame:
     height = 28 * min(len(frame), 4) + 38
+    names = {fixed: st.column_config.TextColumn(width=160, disabled=True, pinned=True)}
     return st.data_editor(
-        frame, height=height, hide_index=True, disabled=[fixed], key=key, row_height=28, alt=key
+        frame, height=height, hide_index=True, column_config=names, key=key, row_height=28, alt=key
     )

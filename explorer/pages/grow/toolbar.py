@@ -78,6 +78,9 @@ def _show_figures(workspace: Workspace) -> None:
         hints["Training error"] = "The share of its own rows that the tree gets wrong."
     if grade := version.grade:
         figures[grade.title], hints[grade.title] = percent(grade.error), grade.method
+        if grade.mean_cost is not None:
+            figures["Mean cost"] = f"{grade.mean_cost:.3g}"
+            hints["Mean cost"] = "What its mistakes on the same rows cost, for each row."
     elif version.fit:
         job = workspace.jobs.get("grade")
         figures["Error on new rows"] = "unknown" if job and job.state != "running" else "…"
