@@ -63,7 +63,7 @@ class Cuts:
         advice = (
             "Select a node above faded branches to see what was weighed there."
             if self.faded.any()
-            else "Nothing is cut at this size. Choose a smaller one on the curve."
+            else "Nothing is cut at this size."
         )
         if grown.is_leaf[node]:
             return Story("A leaf as it was grown", advice, ())
