@@ -19,6 +19,8 @@ class Comparison:
 
     # The highest node at which the trees part, or None if they are the same.
     first_parting: tuple[int, int] | None
+    # The trees have the same tests, and part only over rows with a missing value.
+    is_about_missing: bool
     # By node: whether the trees part here, and whether it lies at or below such a node.
     parts: tuple[np.ndarray, np.ndarray]
     differs: tuple[np.ndarray, np.ndarray]
@@ -58,10 +60,12 @@ def compare(first: Fit, second: Fit) -> Comparison:
             continue
         parts[0][here] = parts[1][there] = True
         partings.append((here, there))
+    rerouting = None if partings else _first_rerouting(one, other)
     answers = routing.predict(one, dataset.cells), routing.predict(other, dataset.cells)
     changed = np.flatnonzero(answers[0] != answers[1])
     return Comparison(
-        partings[0] if partings else None,
+        partings[0] if partings else rerouting,
+        rerouting is not None,
         parts,
         (~one.least_above(~parts[0]), ~other.least_above(~parts[1])),
         changed,
@@ -78,6 +82,15 @@ def verdict(first: Grade, second: Grade) -> Verdict:
     return Verdict(
         wins, losses, float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
     )
+
+
+def _first_rerouting(one: Tree, other: Tree) -> tuple[int, int] | None:
+    """In trees of the same tests, the first that divides the same rows in another way."""
+    if len(one) != len(other):
+        return None
+    first = int(np.isclose(one.counts, other.counts).all(axis=1).argmin())
+    node = int(one.parent[first])
+    return (node, node) if first and one.split(node) == other.split(node) else None
 
 
 def _matching_branches(

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from algorithms.dataset import Prepared
+from algorithms.dataset import Dataset, Prepared
 from algorithms.dataset.encoding import encode_column
 from algorithms.dataset.folds import deal
 from algorithms.dataset.preparing import in_bands
@@ -19,7 +19,8 @@ from algorithms.tree import Tree, routing
 from algorithms.tree.inputs import needed_cells, needed_columns
 
 Method = Literal["cross_validation", "held_out"]
-MOST_ROWS_TO_CROSS_VALIDATE = 10_000
+_MOST_ROWS_TO_CROSS_VALIDATE = 10_000
+_MOST_CELLS_TO_CROSS_VALIDATE = 500_000
 # The same for every fit, so that two trees are graded on the same rows.
 _SEED = 1
 
@@ -81,13 +82,18 @@ class Grade:
         return false, true, float(auc(false, true))
 
 
+def usual_method(dataset: Dataset) -> Method:
+    is_tall = len(dataset) > _MOST_ROWS_TO_CROSS_VALIDATE
+    is_large = len(dataset) * len(dataset.columns) > _MOST_CELLS_TO_CROSS_VALIDATE
+    return "held_out" if is_tall or is_large else "cross_validation"
+
+
 def grade(fit: Fit, progress: Progress = silent, method: Method | None = None) -> Grade:
     """Learn again, pruning included, on part of the rows, and predict the others."""
     dataset, rows = fit.dataset, fit.dataset.rows
     if len(dataset) < 2:
         raise InputError("One row is too few to estimate the error on new rows.")
-    is_large = len(dataset) > MOST_ROWS_TO_CROSS_VALIDATE
-    holds_out = is_large if method is None else method == "held_out"
+    holds_out = (method or usual_method(dataset)) == "held_out"
     n_folds = min(len(dataset), 5 if holds_out else 10)
     fold_of_row = deal(dataset, rows, n_folds, _SEED)[0]
     n_graded = 1 if holds_out else n_folds

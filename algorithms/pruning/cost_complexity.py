@@ -108,7 +108,8 @@ def default_folds(dataset: Dataset, rows: Rows, seed: int) -> np.ndarray:
     """Ten folds, or three of a large table. A small one is dealt five times, to even out luck."""
     count = len(rows.indices)
     folds = min(count, 10 if count <= 100_000 else 3)
-    return deal(dataset, rows, folds, seed, repeats=5 if count <= 2_000 else 1)
+    is_small = count <= 2_000 and count * len(dataset.columns) <= 200_000
+    return deal(dataset, rows, folds, seed, repeats=5 if is_small else 1)
 
 
 def cross_validate(

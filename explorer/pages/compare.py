@@ -58,7 +58,7 @@ def show(workspace: Workspace) -> None:
     _show_trees(workspace, found, bars, grades)
     with st.container(key="pair-partings"):
         for side, parting in zip(SIDES, found.partings, strict=False):
-            _show_parting(parting, side, found.is_about_missing)
+            _show_parting(parting, side, found.comparison.is_about_missing)
     if len(found.comparison.changed_rows):
         _show_rows(workspace, found)
 

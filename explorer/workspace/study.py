@@ -10,7 +10,7 @@ from algorithms.evaluation import Comparison, compare, training_error
 from algorithms.explanation import Inspection, Story, Sweep, inspect, story, sweep
 from algorithms.learning import Fit
 from algorithms.runtime.progress import Progress
-from algorithms.tree import Split, Tree, phrases
+from algorithms.tree import Split, phrases
 from explorer.workspace.data import Data
 
 _LETTERS_IN_A_TEST = 40
@@ -44,8 +44,6 @@ class Study:
     training_errors: list[float]
     # Empty if the trees are the same.
     partings: list[Parting]
-    # The trees have the same tests, and part only over rows with a missing value.
-    is_about_missing: bool
 
     def disagreements(self, data: Data, most: int | None = None) -> pd.DataFrame:
         """The table's rows that change class: each one's number, both answers, label and cells."""
@@ -62,21 +60,11 @@ def study(left: Fit, right: Fit, progress: Progress) -> Study:
     progress("Comparing", 0)
     comparison, partings = compare(left, right), []
     progress("Comparing", 0.5)
-    rerouting = None if comparison.first_parting else _first_rerouting(left.tree, right.tree)
-    if nodes := comparison.first_parting or rerouting:
+    if nodes := comparison.first_parting:
         one, other = inspect(left, left.tree, nodes[0]), inspect(right, right.tree, nodes[1])
         partings = [_parting(one, other), _parting(other, one)]
     errors = [training_error(left), training_error(right)]
-    return Study((left, right), comparison, errors, partings, rerouting is not None)
-
-
-def _first_rerouting(one: Tree, other: Tree) -> tuple[int, int] | None:
-    """In trees of the same tests, the first that divides the same rows in another way."""
-    if len(one) != len(other):
-        return None
-    first = int(np.isclose(one.counts, other.counts).all(axis=1).argmin())
-    node = int(one.parent[first])
-    return (node, node) if first and one.split(node) == other.split(node) else None
+    return Study((left, right), comparison, errors, partings)
 
 
 def _parting(node: Inspection, rival: Inspection) -> Parting:

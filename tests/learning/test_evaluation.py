@@ -94,6 +94,13 @@ def test_the_training_file_as_a_test_file_gives_the_training_error(label):
     )
 
 
+def test_trees_that_send_missing_cells_different_ways_part():
+    dataset = prepare(load_table(example_path("penguins"))).dataset
+    found = compare(*(learn(dataset, Settings.of(criterion=c)) for c in ("entropy", "gini")))
+    assert (found.first_parting, found.is_about_missing) == ((0, 0), True)
+    assert len(found.changed_rows) == 1
+
+
 def test_tests_that_differ_only_in_wording_are_the_same():
     dataset = prepare(load_table(example_path("patients"))).dataset
     binary, c45, id3 = (learn(dataset, Settings.of(name)) for name in ("binary", "c45", "id3"))

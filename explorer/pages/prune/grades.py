@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from algorithms.evaluation import Grade, grade, grade_on_table, unavoidable_errors
-from algorithms.evaluation.grading import MOST_ROWS_TO_CROSS_VALIDATE, Method
+from algorithms.evaluation.grading import Method, usual_method
 from algorithms.export import safe_csv
 from algorithms.learning import Fit
 from explorer.figures import scores
@@ -33,9 +33,7 @@ class _Choice:
 
 
 def show_grades(workspace: Workspace, fit: Fit) -> None:
-    is_large = len(fit.dataset) > MOST_ROWS_TO_CROSS_VALIDATE
-    usual: Method = "held_out" if is_large else "cross_validation"
-    choice = workspace.keep("grading", lambda: _Choice(usual))
+    choice = workspace.keep("grading", lambda: _Choice(usual_method(fit.dataset)))
     methods = {title: method for method, title in _METHODS.items()}
     with st.container(key="grading", horizontal=True, vertical_alignment="center"):
         heading(f"How good is the current tree, of {scores.leaves_in_words(fit.tree.n_leaves)}?")
