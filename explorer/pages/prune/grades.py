@@ -33,7 +33,8 @@ class _Choice:
 
 
 def show_grades(workspace: Workspace, fit: Fit) -> None:
-    choice = workspace.keep("grading", lambda: _Choice(usual_method(fit.dataset)))
+    usual = usual_method(fit.dataset)
+    choice = workspace.keep("grading", lambda: _Choice(usual))
     methods = {title: method for method, title in _METHODS.items()}
     with st.container(key="grading", horizontal=True, vertical_alignment="center"):
         heading(f"How good is the current tree, of {scores.leaves_in_words(fit.tree.n_leaves)}?")
