@@ -59,12 +59,12 @@ export function createDiagram() {
     reconcile(labelOf, labels, branches, () => element("span"));
     for (const [parent, children] of Map.groupBy(branches.values(), (node) => node.parent)) {
       let edge = byId.get(parent).x * ACROSS - children.reduce((s, n) => s + ribbonWidth(n), 0) / 2;
+      const isShort = children.length === 2 && children.every((node) => node.answer?.length <= 3);
       for (const node of children) {
         const from = edge + ribbonWidth(node) / 2;
         edge += ribbonWidth(node);
         drawRibbon(ribbonOf.get(node.id), node, from, colours);
         const label = labelOf.get(node.id);
-        const isShort = children.length === 2 && (node.answer ?? "").length <= 4;
         const x = isShort ? from + (node.x * ACROSS - from) * 0.62 : node.x * ACROSS;
         label.className = ["branch-label", ...node.flags].join(" ");
         label.textContent = label.title = node.answer ?? "";

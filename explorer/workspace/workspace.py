@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar, cast
 
 from algorithms.columns import Kind
-from algorithms.editing import replay
+from algorithms.editing import replay, restore
 from algorithms.evaluation import Grade, grade, training_error
 from algorithms.learning import Fit, learn
 from algorithms.runtime.progress import Progress
@@ -144,9 +144,7 @@ class Workspace:
         """Explore a saved tree on the present table if that is its own, and otherwise alone."""
         data, self.request = self.data, None
         if data and data.suits(tree):
-            self._push(
-                Version(data, tree.settings, f"Open {name}", _like(tree, data, tree.settings))
-            )
+            self._push(Version(data, tree.settings, f"Open {name}", _restored(tree, data)))
         else:
             self._push(Version(None, tree.settings, f"Open {name}", saved=tree))
 
@@ -190,7 +188,7 @@ class Workspace:
         """Learn the tree afresh. Edits by hand stay, unless the learner changes."""
         if self.data:
             edited = self.fit.tree if self.fit and self.fit.is_edited else None
-            make = None if edited is None else _like(edited, self.data, settings)
+            make = None if edited is None else _replayed(edited, self.data, settings)
             self._push(Version(self.data, settings, change, make))
 
     def edit(self, change: str, make: Callable[[Progress], Fit]) -> None:
@@ -260,7 +258,7 @@ class Workspace:
         change = "Change the columns" if is_same_file else f"Open {data.source.name}"
         version, saved = Version(data, request.settings or settings, change), request.saved
         if saved is not None and data.suits(saved):
-            version.settings, version.make = saved.settings, _like(saved, data, saved.settings)
+            version.settings, version.make = saved.settings, _restored(saved, data)
         self._push(version)
         self.request = None
 
@@ -281,8 +279,12 @@ class Workspace:
         self.version, self.problem = version, None
 
 
-def _like(edited: Tree, data: Data, settings: Settings) -> Callable[[Progress], Fit]:
+def _replayed(edited: Tree, data: Data, settings: Settings) -> Callable[[Progress], Fit]:
     return lambda progress: replay(edited, learn(data.dataset, settings, progress), progress)
+
+
+def _restored(saved: Tree, data: Data) -> Callable[[Progress], Fit]:
+    return lambda progress: restore(saved, learn(data.dataset, saved.settings, progress), progress)
 
 
 def _grade(version: Version, fit: Fit, progress: Progress) -> None:

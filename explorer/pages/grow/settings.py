@@ -105,7 +105,7 @@ def _pruning(settings: Settings) -> Fields:
             value=settings.leaf_price,
             step=0.005,
             format="%g",
-            placeholder="chosen by cross-validation",
+            placeholder="cross-validated",
         )
         if fields["leaf_price"] is None:
             fields["size_rule"] = _one_of("Size to keep", SIZE_RULES, settings.size_rule)
