@@ -24,8 +24,13 @@ class Job(Generic[Result]):
         self.result: Result | None = None
         self.error: str | None = None
         self.stage, self.done = "Working", 0.0
+        self._has_ended = False
         self._thread = threading.Thread(target=self._run, args=(work, on_end), daemon=True)
         self._thread.start()
+
+    @property
+    def is_going(self) -> bool:
+        return not self._has_ended and self.state != "cancelled"
 
     def wait(self, seconds: float | None = None) -> None:
         self._thread.join(seconds)
@@ -49,6 +54,7 @@ class Job(Generic[Result]):
         except Exception as fault:
             self.error, self.state = _message(fault), "failed"
         on_end()
+        self._has_ended = True
 
 
 class Jobs:
@@ -89,7 +95,9 @@ class Jobs:
         return [job for job in list(self._jobs.values()) if job.state == state]
 
     def status(self) -> dict[str, Any]:
-        running = [{"stage": job.stage, "done": job.done} for job in self.having("running")]
+        """A job counts as running until its end has been announced, so no news is missed."""
+        going = [job for job in list(self._jobs.values()) if job.is_going]
+        running = [{"stage": job.stage, "done": job.done} for job in going]
         return {"revision": self.revision, "running": running}
 
     def cancel(self) -> None:

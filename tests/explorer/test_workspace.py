@@ -136,6 +136,15 @@ def test_cancelled_work_waits_to_be_resumed():
     assert jobs.ensure("work", 1, lambda _: "done", wait=60).result == "done"
 
 
+def test_a_page_keeps_watching_a_job_until_its_end_is_announced():
+    jobs, started, seen = Jobs(), threading.Event(), []
+    jobs.announce = lambda: seen.append(len(jobs.status()["running"]))
+    job = jobs.ensure("work", 1, lambda _: started.wait(), wait=0)
+    started.set()
+    job.wait()
+    assert (seen, jobs.status()["running"]) == ([1], [])
+
+
 def test_a_fault_in_a_job_is_not_shown_raw():
     job = Jobs().ensure("work", 1, lambda _: {}["secret"], wait=60)
     assert job.state == "failed"
