@@ -83,7 +83,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Learn from every column of X. Rows that weigh 0 are left out."""
+        """Learn from every column of X. A weight counts as that many rows, and 0 leaves one out."""
         features, labels = _table(X), _labels(y)
         if len(labels) != len(features):
             raise InputError(f"X has {len(features):,} rows, but y has {len(labels):,}.")
@@ -107,6 +107,8 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
             and not (np.isfinite(classes) & (classes == classes.round())).all()
         ):
             raise InputError("Unknown label type: y is continuous. Cut it into classes first.")
+        if unknown := set(self.cuts or ()) - {c.name for c in dataset.columns if c.is_ordered}:
+            raise InputError(f"cuts names {unknown.pop()!r}, which is not a numeric column of X.")
         tree = learn_tree(dataset, self._settings(_ranks(classes), len(dataset)))
         return self._adopt(tree, classes, is_named)
 

@@ -9,11 +9,10 @@ import numpy as np
 from algorithms.dataset import Rows
 from algorithms.errors import InputError
 from algorithms.growth import grow
-from algorithms.growth.level import rules_of
 from algorithms.growth.node_search import NodeSearch
 from algorithms.growth.operators import Limits, terminal
 from algorithms.growth.scoring import branch_table, score_split
-from algorithms.learning import FEWEST_ROWS_TO_VALIDATE, Fit, learn_on, prune
+from algorithms.learning import Fit, learn_on, prune
 from algorithms.pruning.cost_complexity import Sequence
 from algorithms.pruning.outcome import Pruned, merge_agreeing, protected
 from algorithms.runtime.progress import Progress, silent
@@ -149,7 +148,7 @@ def _impose(fit: Fit, node: int, split: Split, mark: Mark) -> Fit:
     if policy == Missing.SURROGATES:
         yes, no = counts[1:].sum(axis=1)
         fallback = STAY if yes == no else int(no > yes)
-    limits = Limits.of(fit.settings, rules_of(fit.settings).tolerance)
+    limits = Limits.of(fit.settings)
     n_rows = np.array([len(part.indices) for part in (rows, *branches)])
     marks = terminal(counts, n_rows, int(tree.depth[node]) + 1, limits)
     marks[marks == Mark.SPLIT] = Mark.HAND_BRANCH
@@ -166,7 +165,7 @@ def _regrown(fit: Fit, node: int, progress: Progress) -> Fit:
         set_aside = routing.rows_at(tree, node, fit.dataset, fit.set_aside)
         part = Fit(fit.presorted, rows, set_aside, grown, Pruned.untouched(grown))
         pruned = prune(part, progress).pruned
-    elif settings.leaf_price is None and tree.weight[0] < FEWEST_ROWS_TO_VALIDATE:
+    elif settings.leaf_price is None and fit.is_too_small_to_validate:
         pruned = merge_agreeing(grown)
     else:
         # At the price that the rest of the tree paid.

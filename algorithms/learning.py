@@ -59,6 +59,10 @@ class Fit:
     def is_edited(self) -> bool:
         return bool(self.tree.by_hand.any())
 
+    @property
+    def is_too_small_to_validate(self) -> bool:
+        return self.grown.weight[0] < FEWEST_ROWS_TO_VALIDATE or len(self.rows.indices) < 2
+
     def grow_again(self, rows: Rows, progress: Progress) -> Tree:
         """The unpruned tree that the same learner grows on other rows."""
         return grow(self.presorted, rows, self.settings, progress)
@@ -131,7 +135,7 @@ def prune(fit: Fit, progress: Progress) -> Fit:
 
     if settings.leaf_price is not None:
         return replace(fit, pruned=Sequence.of(grown).prune(settings.leaf_price * root_risk(grown)))
-    if grown.weight[0] < FEWEST_ROWS_TO_VALIDATE or len(fit.rows.indices) < 2:
+    if fit.is_too_small_to_validate:
         return replace(fit, pruned=merge_agreeing(grown))
     sequence, deals = Sequence.of(grown), default_folds(dataset, fit.rows, settings.seed)
     validation = cross_validate(sequence, dataset, fit.rows, deals, fit.grow_again, progress)

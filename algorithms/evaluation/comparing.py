@@ -45,7 +45,7 @@ class Verdict:
 def compare(first: Fit, second: Fit) -> Comparison:
     dataset, one, other = first.dataset, first.tree, second.tree
     parts, partings = (np.zeros(len(one), bool), np.zeros(len(other), bool)), []
-    waiting = deque([(0, 0, dataset.rows)])
+    waiting, matched = deque([(0, 0, dataset.rows)]), []
     while waiting:
         here, there, rows = waiting.popleft()
         if one.is_leaf[here] or other.is_leaf[there]:
@@ -57,12 +57,13 @@ def compare(first: Fit, second: Fit) -> Comparison:
                 continue
         elif (pairs := _matching_branches(one, here, other, there, dataset, rows)) is not None:
             waiting += pairs
+            matched.append((here, there, rows))
             continue
         parts[0][here] = parts[1][there] = True
         partings.append((here, there))
-    rerouting = None if partings else _first_rerouting(one, other)
     answers = routing.predict(one, dataset.cells), routing.predict(other, dataset.cells)
     changed = np.flatnonzero(answers[0] != answers[1])
+    rerouting = None if partings else _first_rerouting(one, other, matched, dataset, changed)
     return Comparison(
         partings[0] if partings else rerouting,
         rerouting is not None,
@@ -84,13 +85,23 @@ def verdict(first: Grade, second: Grade) -> Verdict:
     )
 
 
-def _first_rerouting(one: Tree, other: Tree) -> tuple[int, int] | None:
-    """In trees of the same tests, the first that divides the same rows in another way."""
-    if len(one) != len(other):
-        return None
-    first = int(np.isclose(one.counts, other.counts).all(axis=1).argmin())
-    node = int(one.parent[first])
-    return (node, node) if first and one.split(node) == other.split(node) else None
+def _first_rerouting(
+    one: Tree,
+    other: Tree,
+    matched: list[tuple[int, int, Rows]],
+    dataset: Dataset,
+    changed: np.ndarray,
+) -> tuple[int, int] | None:
+    """Among nodes of the same test, the first that cannot place a row which changes class."""
+    for here, there, rows in matched if len(changed) else ():
+        rows = rows.where(np.isin(rows.indices, changed))
+        sides = [
+            routing.place(t, t.split(node), dataset, rows)
+            for t, node in ((one, here), (other, there))
+        ]
+        if (np.minimum(*sides) < 0).any():
+            return here, there
+    return None
 
 
 def _matching_branches(

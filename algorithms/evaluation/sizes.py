@@ -39,7 +39,9 @@ class SizeCurve:
 
     def settings_at(self, step: int) -> Settings:
         """Settings that make the learner return the tree of one step."""
-        price = self.sequence.price_of(step) / (root_risk(self.fit.grown) or 1.0)
+        # An edited tree was pruned already, and must not grow back.
+        price = max(self.sequence.price_of(step), self.fit.pruned.price * self.fit.is_edited)
+        price /= root_risk(self.fit.grown) or 1.0
         return replace(self.fit.settings, pruning="cost_complexity", leaf_price=price)
 
 

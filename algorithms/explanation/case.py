@@ -1,6 +1,7 @@
 """One case in a tree: its way down, and the least that would change its class."""
 
 from dataclasses import dataclass
+from math import inf, nextafter
 
 import numpy as np
 
@@ -31,44 +32,44 @@ def trace(tree: Tree, case: np.ndarray) -> dict[int, float]:
 def smallest_changes(tree: Tree, case: np.ndarray, dataset: Dataset | None = None) -> list[Change]:
     """For each column that can change the class alone, the nearest such change; nearest first."""
     answer, changes = routing.predict(tree, case[:, None])[0], []
-    column_of_key = np.repeat(tree.splits.column, np.diff(tree.splits.first_key))
     for index in tree.used_columns:
-        column, now = tree.columns[index], case[index]
-        if column.is_ordered:
-            cuts = np.unique(
-                tree.splits.keys[(column_of_key == index) & np.isfinite(tree.splits.keys)]
-            )
-            edges = np.nextafter(cuts, np.inf) if tree.strict else cuts
-            # Just over each threshold that lies above the value, and just under the others.
-            rises = edges > now if now == now else np.ones(len(cuts), bool)
-            if now != now and len(cuts):
-                cuts, edges, rises = (
-                    np.append(cuts[0], cuts),
-                    np.append(edges[0], edges),
-                    np.append(False, rises),
-                )
-            values = np.where(rises, edges, np.nextafter(edges, -np.inf))
-            order = np.argsort(np.abs(cuts - now), kind="stable")
-        else:
-            values = np.arange(len(column.categories), dtype=float)
-            order = np.arange(len(values))
-        for start in range(0, len(order), _MOST_TRIALS):
-            tried = order[start : start + _MOST_TRIALS]
+        moves = _moves(tree, index, case[index])
+        for start in range(0, len(moves), _MOST_TRIALS):
+            tried = moves[start : start + _MOST_TRIALS]
             trials = np.tile(case, (len(tried), 1))
-            trials[:, index] = values[tried]
+            trials[:, index] = [value for value, _ in tried]
             answers = routing.predict(tree, trials.T)
-            if not (answers != answer).any():
-                continue
-            first = (answers != answer).argmax()
-            nearest, distance = tried[first], 1.0
-            condition = f"is {column.show(values[nearest])}"
-            if column.is_ordered:
-                sign = ("≤>" if tree.strict else "<≥")[int(rises[nearest])]
-                condition = f"{sign} {column.show(cuts[nearest])}"
-                if now == now:
-                    scale = cuts if dataset is None else dataset.cells[index]
-                    low, high = sorted((now, cuts[nearest]))
+            if (answers != answer).any():
+                first = (answers != answer).argmax()
+                (value, condition), distance = tried[first], 1.0
+                if tree.columns[index].is_ordered and not np.isnan(value - case[index]):
+                    scale = _thresholds(tree, index) if dataset is None else dataset.cells[index]
+                    low, high = sorted((case[index], value))
                     distance = float(np.mean((scale >= low) & (scale <= high)))
-            changes.append(Change(index, condition, int(answers[first]), distance))
-            break
+                changes.append(Change(index, condition, int(answers[first]), distance))
+                break
     return sorted(changes, key=lambda change: change.distance)
+
+
+def _moves(tree: Tree, index: int, now: float) -> list[tuple[float, str]]:
+    """Values to try in one cell, nearest first, each with its words. Emptying it comes last."""
+    column, emptied = tree.columns[index], (np.nan, "is missing")
+    if not column.is_ordered:
+        return [*((code, f"is {name}") for code, name in enumerate(column.categories)), emptied]
+    moves = []
+    for cut in _thresholds(tree, index).tolist():
+        over = nextafter(cut, inf) if tree.strict else cut
+        below, above = "≤>" if tree.strict else "<≥"
+        # Both hold of a missing cell, which may be filled in on either side.
+        if not now >= over:
+            moves.append((over, f"{above} {column.show(cut)}"))
+        if not now < over:
+            moves.append((nextafter(over, -inf), f"{below} {column.show(cut)}"))
+    if now == now:
+        moves.sort(key=lambda move: abs(move[0] - now))
+    return [*(moves or [(0.0, "has a value")]), emptied]
+
+
+def _thresholds(tree: Tree, index: int) -> np.ndarray:
+    keys = tree.splits.take(np.flatnonzero(tree.splits.column == index)).keys
+    return np.unique(keys[np.isfinite(keys)])

@@ -8,10 +8,10 @@ import numpy as np
 from algorithms.dataset import Dataset, Rows
 from algorithms.growth.level import tilt_of
 from algorithms.growth.node_search import NodeSearch
-from algorithms.growth.operators import AVERAGE_ALLOWANCE
+from algorithms.growth.operators import AVERAGE_ALLOWANCE, Limits, terminal
 from algorithms.growth.scoring import Scored, score, score_split
 from algorithms.learning import Fit
-from algorithms.tree import Missing, Split, Tree, routing
+from algorithms.tree import Mark, Missing, Split, Tree, routing
 
 
 @dataclass(frozen=True)
@@ -91,6 +91,13 @@ class Inspection:
         ):
             winner = self.split.column
         return self.candidate(winner) if winner >= 0 else None
+
+    @property
+    def is_terminal(self) -> bool:
+        """Whether the learner would stop here without looking for a test."""
+        n_rows, depth = np.array([len(self.rows.indices)]), int(self.tree.depth[self.node])
+        marks = terminal(self.counts[None].copy(), n_rows, depth, Limits.of(self.tree.settings))
+        return bool(marks[0] != Mark.SPLIT)
 
     @cached_property
     def scored(self) -> Scored | None:

@@ -1,6 +1,6 @@
 """Would the learner choose this split again, on another sample like this one?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -32,17 +32,19 @@ def stability(node: Inspection, progress: Progress = silent) -> Stability:
     if node.search is None:
         return Stability(0, {})
     rows, presorted = node.rows, node.search.presorted
-    count = len(rows.indices)
+    count, settings = len(rows.indices), node.tree.settings
     resamples = int(np.clip(_CELLS_TO_SPEND // presorted.words.size, 20, 200)) // 10 * 10
 
     def winner(resample: int) -> list[Split]:
         progress("Resampling", resample / resamples)
-        draws = np.random.default_rng([node.tree.settings.seed, resample]).integers(
-            count, size=count
-        )
+        draws = np.random.default_rng([settings.seed, resample]).integers(count, size=count)
         times = np.bincount(draws, minlength=count)
         sample = Rows(rows.indices, rows.weights * times).where(times > 0)
-        search = NodeSearch(presorted, node.tree, sample, node.fit.rows)
+        # A row drawn twice is one entry, so a least size in entries shrinks to match.
+        distinct = 1 if settings.preset.quinlan else len(sample.indices) / count
+        least = max(round(settings.min_samples_leaf * distinct), 1)
+        own = replace(settings, min_samples_leaf=least, seed=resample)
+        search = NodeSearch(presorted, replace(node.tree, settings=own), sample, node.fit.rows)
         is_mixed = np.count_nonzero(search.level.nodes.counts) > 1
         return (
             search.best_splits(np.array([search.winner])) if search.winner >= 0 and is_mixed else []

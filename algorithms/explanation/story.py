@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms.dataset.folds import fingerprints
 from algorithms.explanation.inspection import Candidate, Inspection
 from algorithms.growth.search import MOST_CATEGORIES_TRIED_IN_FULL
 from algorithms.learning import Fit
@@ -82,8 +83,8 @@ def _why_split(node: Inspection, split: Split) -> str:
     if criterion == "random":
         return f"The column was drawn at random. Among {among}, its best test {lowers}."
     if criterion == "gain_ratio":
-        field = "of the tests with at least average gain" if tree.strict else "of any test"
-        return f"Among {among} it has the best gain ratio {field}: {choice.ratio:.4f}."
+        field = "columns with at least average gain" if tree.strict else "columns' best tests"
+        return f"Among {among} it has the best gain ratio of the {field}: {choice.ratio:.4f}."
     if choice.gain < 1e-10:
         return f"No test lowers {node.impurity_name} here, but the rows differ, so the next may."
     return f"Among {among} it {lowers}, the most of any test."
@@ -91,7 +92,7 @@ def _why_split(node: Inspection, split: Split) -> str:
 
 def _against_the_learner(node: Inspection, split: Split) -> str:
     gains, choice = f"It gains {node.score(split).gain[0]:.4f}", node.choice
-    if choice is None or choice.split is None:
+    if choice is None or choice.split is None or node.is_terminal:
         return f"{gains}. The learner would make this node a leaf."
     lost, theirs = node.gain_given_up(split), phrases.title(node.tree, choice.split, _ROOM)
     if abs(lost) < 1e-10:
@@ -108,6 +109,8 @@ def _why_leaf(node: Inspection) -> str:
         return "It was a leaf already when pruning raised a branch above it, and changed its rows."
     if mark == Mark.PRUNED:
         return pruning_story(fit, int(was))
+    if mark == Mark.LOW_GAIN and node.search and node.search.average_gain == np.inf:
+        return "Only columns of very many categories are left, and C4.5 distrusts those."
     if mark == Mark.LOW_GAIN and settings.min_gain:
         return f"No test reaches the least gain, {settings.min_gain:g}."
     if mark == Mark.NO_TEST and (settings.min_samples_leaf > 1 or settings.preset.quinlan):
@@ -115,15 +118,17 @@ def _why_leaf(node: Inspection) -> str:
         if settings.preset.quinlan and any(column.is_ordered for column in tree.columns):
             return f"No test leaves {enough} with more than zero gain after the threshold penalty."
         return f"No test leaves {enough}."
+    if mark == Mark.NO_TEST and _differ_unseen(node):
+        how = "within a band, or " * bool(fit.presorted.cuts) + "in which cells are missing"
+        return f"Its rows differ only {how}, which {settings.preset.title} cannot test."
     errors = amount(weight - node.counts.max())
-    least_rows = max(settings.min_samples_split, 2 * settings.min_samples_leaf)
     return {
         Mark.PURE: "Its one row has this class."
         if weight == 1
         else f"All its {amount(weight)} rows have this class.",
         Mark.EMPTY: "No row came this way, so it takes its parent's class.",
         Mark.MAX_DEPTH: f"It is at the greatest depth allowed, {settings.max_depth}.",
-        Mark.FEW_ROWS: f"It had too few rows to be split: that takes {least_rows}.",
+        Mark.FEW_ROWS: f"It had too few rows to be split: that takes {settings.fewest_rows_to_split}.",
         Mark.FEW_ERRORS: f"Its errors, {errors}, are within the {settings.max_errors:g} allowed.",
         Mark.NO_TEST: "Its rows differ in label, but no column is left that tells them apart.",
         Mark.LOW_GAIN: f"No test gains anything, and {settings.preset.title} stops at zero gain.",
@@ -132,19 +137,23 @@ def _why_leaf(node: Inspection) -> str:
     }[mark]
 
 
+def _differ_unseen(node: Inspection) -> bool:
+    return len(np.unique(fingerprints(node.dataset, node.rows))) > 1
+
+
 def _class_notes(node: Inspection) -> list[str]:
-    tree, counts = node.tree, node.counts
+    tree, counts, rule = node.tree, node.counts, node.tree.class_rule
     answer, classes = tree.answer[node.node], tree.label.categories
     if counts[answer] < counts.max() - 1e-6:
-        return [
-            f"{classes[counts.argmax()]} is the majority, but {classes[answer]} costs the least."
-        ]
-    if counts.any() and (counts > counts.max() - 1e-6).sum() > 1 and tree.class_rule.costs is None:
-        inherits = node.node and answer == tree.answer[tree.parent[node.node]]
-        return [
-            f"The classes tie, so it takes {'that of its parent' if inherits else 'the first'}."
-        ]
-    return []
+        why = "is likeliest under the priors" if rule.costs is None else "costs the least"
+        return [f"{classes[counts.argmax()]} is the majority, but {classes[answer]} {why}."]
+    if not counts.any() or rule.cheapest(counts * rule.weights).sum() < 2:
+        return []
+    if tree.settings.preset.missing in (Missing.SHARE, Missing.SURROGATES):
+        return ["Classes tie, so it takes the one that comes first in the table."]
+    if node.node and answer == tree.answer[tree.parent[node.node]]:
+        return ["Classes tie, so it takes its parent's."]
+    return ["Classes tie, so it takes the first in alphabetical order."]
 
 
 def _ties(node: Inspection) -> list[str]:

@@ -6,6 +6,7 @@ from heapq import heappop, heappush
 import numpy as np
 
 from algorithms.tree import Tree
+from algorithms.tree.placing import tidy_layout
 
 # Boxes across and tests down: the most that a slide holds, and what it holds in comfort.
 _WHOLE = 9, 6
@@ -50,28 +51,6 @@ def _opened(tree: Tree, widest: int, deepest: int) -> Layout:
 
 
 def _placed(children: dict[int, list[int]]) -> Layout:
-    """Push neighbouring subtrees together until they touch, and centre each parent above."""
-    # The leftmost and rightmost box on each level of a subtree, from its own top box.
-    outlines: dict[int, list[tuple[float, float]]] = {}
-    left: dict[int, float] = {}
-    for node in sorted(children, reverse=True):
-        joined: list[tuple[float, float]] = []
-        for child in children[node]:
-            outline = outlines.get(child, [(0.0, 0.0)])
-            gaps = (high + 1 - low for (_, high), (low, _) in zip(joined, outline, strict=False))
-            shift = left[child] = max(gaps, default=0.0)
-            moved = [
-                (joined[level][0] if level < len(joined) else low + shift, high + shift)
-                for level, (low, high) in enumerate(outline)
-            ]
-            joined[: len(moved)] = moved
-        middle = left[children[node][-1]] / 2
-        for child in children[node]:
-            left[child] -= middle
-        outlines[node] = [(0.0, 0.0), *((low - middle, high - middle) for low, high in joined)]
-
-    left[0] = -min(low for low, _ in outlines[0])
-    for node in sorted(children):
-        for child in children[node]:
-            left[child] += left[node]
-    return Layout(children, left)
+    places = tidy_layout(children)
+    leftmost = min(places.values())
+    return Layout(children, {node: place - leftmost for node, place in places.items()})

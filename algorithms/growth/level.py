@@ -40,7 +40,7 @@ def rules_of(settings: Settings, weighted: bool = True, winner_only: bool = Fals
     preset = settings.preset
     return Rules(
         search.GINI if settings.criterion == "gini" else search.ENTROPY,
-        search.SLACK if preset.quinlan else 1e-11,
+        operators.tolerance_of(settings),
         float(settings.min_samples_leaf),
         preset.multiway,
         preset.quinlan,
@@ -76,7 +76,7 @@ class Level:
         weights[rows.indices] = rows.weights
         weighted = bool((rows.weights != 1).any() or (tilt != 1).any())
         self.rules = rules_of(settings, weighted, winner_only)
-        self.limits = operators.Limits.of(settings, self.rules.tolerance)
+        self.limits = operators.Limits.of(settings)
         self.nodes = Nodes(
             np.array([0, len(rows.indices)]),
             dataset.class_counts(rows)[None],

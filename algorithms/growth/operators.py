@@ -17,6 +17,11 @@ _NO_TEST, _LOW_GAIN = int(Mark.NO_TEST), int(Mark.LOW_GAIN)
 AVERAGE_ALLOWANCE = 0.001
 
 
+def tolerance_of(settings: Settings) -> float:
+    """Scores closer than this are tied."""
+    return SLACK if settings.preset.quinlan else 1e-11
+
+
 class Limits(NamedTuple):
     max_depth: int
     min_rows: float
@@ -26,11 +31,12 @@ class Limits(NamedTuple):
     quinlan: bool
 
     @classmethod
-    def of(cls, settings: Settings, tolerance: float) -> "Limits":
+    def of(cls, settings: Settings) -> "Limits":
+        tolerance = tolerance_of(settings)
         least = -1.0 if settings.preset.splits_without_gain else tolerance
         return cls(
             2**62 if settings.max_depth is None else int(settings.max_depth),
-            float(max(settings.min_samples_split, 2 * settings.min_samples_leaf)),
+            float(settings.fewest_rows_to_split),
             float(settings.max_errors),
             float(max(least, settings.min_gain - tolerance) if settings.min_gain else least),
             settings.criterion == "gain_ratio",

@@ -191,7 +191,7 @@ def _sweep(
             low, high = below[k], above[k]
             below[k], above[k] = low + weight, high - weight
             weight_below, weight_above = weight_below + weight, weight_above - weight
-            if len(below) > 2:
+            if len(below) != 2:
                 terms_below += _term(low + weight, impurity, logs) - _term(low, impurity, logs)
                 terms_above += _term(high - weight, impurity, logs) - _term(high, impurity, logs)
             if word >> RANK_SHIFT == line[cut] >> RANK_SHIFT or not lowest <= cut <= highest:

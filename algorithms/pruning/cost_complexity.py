@@ -140,8 +140,9 @@ def cross_validate(
     )
     losses, squares = np.sum(scores, axis=0) / len(deals)
     spread = np.sqrt(np.maximum(squares - losses**2 / total, 0))
-    mistake = sequence.tree.class_rule.altered_priors().min()
-    return Validation(losses, spread, 0.0025 * total * mistake, folds)
+    return Validation(
+        losses, spread, 0.0025 * total * sequence.tree.class_rule.least_mistake, folds
+    )
 
 
 def _savings(tree: Tree, counts: np.ndarray, power: int = 1) -> np.ndarray:

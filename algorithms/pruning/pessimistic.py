@@ -21,7 +21,9 @@ ALLOWANCE = 0.1
 def collapse(tree: Tree) -> Pruned:
     """Make a leaf of every subtree that makes no fewer training errors than its root alone."""
     errors = tree.class_rule.risks(tree.counts, tree.answer)
-    useless = tree.sum_below(errors * tree.is_leaf) >= errors - 0.001
+    useless = (
+        tree.sum_below(errors * tree.is_leaf) >= errors - 0.001 * tree.class_rule.least_mistake
+    )
     return Pruned(*cut(tree, useless & ~protected(tree)), "merge")
 
 
@@ -36,14 +38,16 @@ def prune_pessimistic(
     z = NormalDist().inv_cdf(1 - confidence)
     counts, trial = tree.counts.copy(), tree.counts.copy()
     # Under priors or costs, a row counts for more or less than one, but the total stays the same.
-    balance = tree.class_rule.altered_priors()
-    balance = balance * (tree.weight[0] / (tree.counts[0] * balance).sum())
+    rule = tree.class_rule
+    unit = np.average(rule.altered_priors(), weights=dataset.class_counts(dataset.rows))
+    balance = rule.altered_priors() / unit
+    costs = np.empty((0, 0)) if rule.costs is None else rule.costs * rule.weights[:, None] / unit
     # Raising reshuffles rows, which the other learners' routes for missing cells do not allow for.
     may_raise = tree.settings.preset.missing == Missing.SHARE and not tree.by_hand.any()
     keep, weighed = protected(tree), nothing_weighed(tree)
 
     def estimate(table: np.ndarray, nodes: np.ndarray) -> np.ndarray:
-        return _estimates(table[nodes], balance, confidence, z)
+        return _estimates(table[nodes], balance, costs, confidence, z)
 
     # By place in the tree: the node that now stands there, and its subtree's estimate and leaves.
     stand_in, leaves = np.arange(len(tree)), np.ones(len(tree))
@@ -119,15 +123,22 @@ def _upper_limit(weight: float, errors: float, z: float) -> float:
 
 
 @kernel
-def _estimates(counts: np.ndarray, priors: np.ndarray, confidence: float, z: float) -> np.ndarray:
+def _estimates(
+    counts: np.ndarray, balance: np.ndarray, costs: np.ndarray, confidence: float, z: float
+) -> np.ndarray:
     """The pessimistic number of errors of each row of class counts, as a leaf."""
     estimates = np.zeros(len(counts))
     for node in range(len(counts)):
         weight, majority = 0.0, 0.0
         for k in range(counts.shape[1]):
-            weight += counts[node, k] * priors[k]
-            majority = max(majority, counts[node, k] * priors[k])
-        errors = weight - majority
+            weight += counts[node, k] * balance[k]
+            majority = max(majority, counts[node, k] * balance[k])
+        errors = np.inf if len(costs) else weight - majority
+        for answer in range(len(costs)):
+            cost = 0.0
+            for k in range(counts.shape[1]):
+                cost += counts[node, k] * costs[k, answer]
+            errors = min(errors, cost)
         if weight < TIE:
             continue
         if errors >= 1:

@@ -14,7 +14,7 @@ def prune_reduced_error(tree: Tree, dataset: Dataset, set_aside: Rows) -> Pruned
     as_subtree, leaves = as_leaf.copy(), tree.is_leaf.astype(float)
     closed, keep = np.zeros(len(tree), bool), protected(tree)
     for level in reversed(tree.levels):
-        closed[level] = (as_leaf[level] <= as_subtree[level] + 1e-9) & ~keep[level]
+        closed[level] = (as_leaf[level] <= as_subtree[level] + 1e-12 * as_leaf[0]) & ~keep[level]
         if level.start:
             parent = tree.parent[level]
             best = np.where(closed[level], as_leaf[level], as_subtree[level])

@@ -49,6 +49,11 @@ class ClassRule:
         costs = 1 - np.eye(len(self.weights)) if self.costs is None else self.costs
         return np.einsum("nk,nk->n", counts, ((costs.T * self.weights) ** power)[answers])
 
+    @property
+    def least_mistake(self) -> float:
+        """What getting one row of the cheapest class wrong costs: the unit of tolerances."""
+        return float(self.altered_priors().min())
+
     def altered_priors(self) -> np.ndarray:
         """CART's way to let costs steer the splits: a class that is dear to miss weighs more."""
         if self.costs is None or len(self.weights) == 1:

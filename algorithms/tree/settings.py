@@ -99,6 +99,10 @@ class Settings:
         return cls(algorithm, **own | {k: v for k, v in choices.items() if v is not None})
 
     @property
+    def fewest_rows_to_split(self) -> int:
+        return max(self.min_samples_split, 2 * self.min_samples_leaf)
+
+    @property
     def preset(self) -> Preset:
         return PRESETS[self.algorithm]
 
@@ -122,7 +126,7 @@ class Settings:
             _check_number("A prior", prior, 1e-9)
         for truth, row in enumerate(self.costs or ()):
             for answer, cost in enumerate(row):
-                _check_number("A cost", cost, 0)
+                _check_number("A cost other than 0", cost or 1, 0.001)
                 if truth == answer and cost:
                     raise InputError("A right answer must cost 0.")
             if len(row) > 1 and not any(row):

@@ -39,10 +39,6 @@ class Split:
         sides = dict(sorted((dict.fromkeys(no, 1) | dict.fromkeys(yes, 0)).items()))
         return cls(column, tuple(map(float, sides)), tuple(sides.values()))
 
-    @classmethod
-    def by_category(cls, column: int, categories: int) -> "Split":
-        return cls(column, tuple(map(float, range(categories))), tuple(range(categories)))
-
     @property
     def n_branches(self) -> int:
         return max(self.branches) + 1

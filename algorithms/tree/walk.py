@@ -10,6 +10,8 @@ from algorithms.tree.split import BLEND, STAY
 _UNPLACED = -1
 # Rows walked in step, so that the processor overlaps their waits for memory.
 _ABREAST = 64
+# C4.5 sends nothing down a branch with a smaller share than this.
+_LEAST_SHARE = 1e-6
 LINK_SHIFT = 32
 _LOW = (1 << LINK_SHIFT) - 1
 
@@ -145,7 +147,7 @@ def _divide(
     for branch in range(width):
         total += known[branch]
     for branch in range(width):
-        known[branch] = known[branch] / total if total > 1e-6 else 1 / width
+        known[branch] = known[branch] / total if total > _LEAST_SHARE else 1 / width
 
     bounds = np.zeros(width + 2, np.int64)
     blended = 0
@@ -156,7 +158,7 @@ def _divide(
             bounds[branches[index] + 2] += 1
         blended += int(branches[index] == BLEND)
     for branch in range(width):
-        bounds[branch + 2] += bounds[branch + 1] + (blended if known[branch] > 1e-6 else 0)
+        bounds[branch + 2] += bounds[branch + 1] + (blended if known[branch] > _LEAST_SHARE else 0)
 
     rows_below, weights_below = np.empty(bounds[-1], np.int64), np.empty(bounds[-1])
     for index in range(len(rows)):
@@ -164,7 +166,7 @@ def _divide(
         first = 0 if is_blended else max(branches[index], 0)
         for branch in range(first, width if is_blended else branches[index] + 1):
             part = known[branch] if is_blended else 1.0
-            if part > 1e-6:
+            if part > _LEAST_SHARE:
                 rows_below[bounds[branch + 1]] = rows[index]
                 weights_below[bounds[branch + 1]] = weights[index] * part
                 bounds[branch + 1] += 1

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.export.palette import class_colours
 from algorithms.tree import Tree, phrases
-from explorer.figures.layout import tidy_layout
+from algorithms.tree.placing import tidy_layout
 from explorer.figures.markup import percent
 from explorer.workspace.tree_view import BRANCHES_AT_A_TIME, LEVELS_IN_REACH, TreeView
 

@@ -10,7 +10,7 @@ from algorithms.dataset import Dataset, Prepared, prepare
 from algorithms.learning import share_out
 from algorithms.runtime.progress import Progress
 from algorithms.table import ReadOptions, Table, load_table
-from algorithms.tree import Settings, Tree
+from algorithms.tree import Settings, Tree, routing
 
 _USUALLY_POSITIVE = {"yes", "true", "oui", "1", "positive"}
 
@@ -49,7 +49,7 @@ class Data:
         return self.table.notices + self.prepared.notices
 
     def suits(self, tree: Tree) -> bool:
-        """Whether the tree has this dataset's columns, and as many rows of each class."""
+        """Whether the tree has this dataset's columns, and its rows give every node its counts."""
         dataset = self.dataset
         ours, theirs = (
             [
@@ -61,7 +61,7 @@ class Data:
         if ours != theirs:
             return False
         rows = share_out(dataset, dataset.rows, tree.settings)[0]
-        return np.allclose(dataset.class_counts(rows), tree.counts[0])
+        return np.allclose(routing.training_counts(tree, dataset, rows), tree.counts)
 
     @cached_property
     def usual_positive(self) -> int:

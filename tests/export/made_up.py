@@ -134,7 +134,8 @@ def _random_split(random, multiway):
             Split.in_bands(index, sorted(cuts.tolist())) if multiway else Split.at(index, cuts[0])
         )
     if multiway:
-        return Split.by_category(index, len(column.categories))
+        branches = tuple(range(len(column.categories)))
+        return Split(index, tuple(map(float, branches)), branches)
     codes = random.permutation(len(column.categories)).tolist()
     codes = codes[: random.integers(2, len(codes) + 1)]
     middle = random.integers(1, len(codes))
