@@ -6,6 +6,7 @@ from math import isfinite
 
 import numpy as np
 
+from algorithms.columns import Column
 from algorithms.dataset import Rows
 from algorithms.errors import InputError
 from algorithms.growth import grow
@@ -80,20 +81,30 @@ def grow_subtree(fit: Fit, node: int, progress: Progress = silent) -> Fit:
     return _regrown(fit, node, progress)
 
 
-def replay(edited: Tree, fit: Fit, progress: Progress = silent) -> Fit:
-    """The edits of one tree, made again on a fit with other rows or settings of the same learner.
+def pinned_columns(edited: Tree) -> list[Column]:
+    """The columns of the hand-made tests, and of the tests above any edit."""
+    tested = edited.splits.column[edited.first_split[:-1][protected(edited)]]
+    return [edited.columns[index] for index in np.unique(tested)]
 
-    Hand-made nodes and the tests above them stay. Everything else is learnt afresh.
+
+def replay(edited: Tree, fit: Fit, progress: Progress = silent) -> Fit:
+    """The edits of one tree, made again on a fit with other rows, columns or settings.
+
+    Hand-made nodes and the tests above them stay. Everything else is learnt afresh. The fit must
+    have the `pinned_columns`. Another learner keeps no edits.
     """
     if edited.settings.algorithm != fit.settings.algorithm or not edited.by_hand.any():
         return fit
+    index = {column.name: at for at, column in enumerate(fit.dataset.columns)}
     pinned = protected(edited)
     for old in np.flatnonzero(np.append(True, pinned[edited.parent[1:]])).tolist():
         node = _find(fit.tree, [edited.branch(step) for step in edited.path(old)[1:]])
         if node is None or not fit.tree.weight[node]:
             continue
         if pinned[old]:
-            fit = _impose(fit, node, edited.split(old), Mark(edited.mark[old]))
+            split = edited.split(old)
+            split = replace(split, column=index[edited.columns[split.column].name])
+            fit = _impose(fit, node, split, Mark(edited.mark[old]))
         elif edited.by_hand[old]:
             fit = _grafted(fit, node, _leaf(fit, node, Mark(edited.mark[old])))
         else:

@@ -43,9 +43,16 @@ def prepare(
     keep: Collection[str] = (),
     label_bands: int | None = None,
 ) -> Prepared:
-    """The label is the last column unless told. `label_bands=0` makes every value a class."""
-    label_column = table.columns[-1] if label is None else _column(table, label)
+    """The label is the last column with any value, unless told. With `label_bands=0`, each of its
+    values is a class.
+    """
+    if label is None:
+        filled = (name for name in reversed(table.frame.columns) if table.frame[name].count())
+        label = next(filled, table.columns[-1].name)
+    label_column = _column(table, label)
     label = label_column.name
+    if not table.frame[label].count():
+        raise InputError(f"The label {label!r} is empty in every row. Choose another column.")
     left_out = unhelpful_columns(table, label)
     for name in keep:
         left_out.pop(_column(table, name).name, None)

@@ -57,7 +57,7 @@ def pruning_story(fit: Fit, grown_node: int) -> str:
         saved = (as_leaf - as_subtree) / max(leaves - 1, 1)
         return (
             f"Pruned. Training {unit}: {amount(as_leaf)} as a leaf, {subtree}. Each extra leaf "
-            f"saves {amount(saved)}, and its price is {amount(pruned.price)}."
+            f"saves {amount(saved)}, and had to save over {amount(pruned.price)} to be kept."
         )
     raised = "" if np.isnan(as_branch) else f", {amount(as_branch)} with its largest branch raised"
     verdict = "Pruned" if grown_node in pruned.origin else "Replaced by its largest branch"
@@ -128,7 +128,7 @@ def _why_leaf(node: Inspection) -> str:
         else f"All its {amount(weight)} rows have this class.",
         Mark.EMPTY: "No row came this way, so it takes its parent's class.",
         Mark.MAX_DEPTH: f"It is at the greatest depth allowed, {settings.max_depth}.",
-        Mark.FEW_ROWS: f"It had too few rows to be split: that takes {settings.fewest_rows_to_split}.",
+        Mark.FEW_ROWS: f"It had too few rows: a split takes {settings.fewest_rows_to_split}.",
         Mark.FEW_ERRORS: f"Its errors, {errors}, are within the {settings.max_errors:g} allowed.",
         Mark.NO_TEST: "Its rows differ in label, but no column is left that tells them apart.",
         Mark.LOW_GAIN: f"No test gains anything, and {settings.preset.title} stops at zero gain.",

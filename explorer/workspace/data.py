@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from algorithms.columns import Column
 from algorithms.dataset import Dataset, Prepared, prepare
 from algorithms.learning import share_out
 from algorithms.runtime.progress import Progress
@@ -48,16 +49,14 @@ class Data:
     def notices(self) -> tuple[str, ...]:
         return self.table.notices + self.prepared.notices
 
+    def has(self, column: Column) -> bool:
+        """Whether the learner gets this column, with the same kind and categories."""
+        return _outline(column) in map(_outline, self.dataset.columns)
+
     def suits(self, tree: Tree) -> bool:
         """Whether the tree has this dataset's columns, and its rows give every node its counts."""
         dataset = self.dataset
-        ours, theirs = (
-            [
-                (column.name, column.kind, column.categories)
-                for column in (each.label, *each.columns)
-            ]
-            for each in (dataset, tree)
-        )
+        ours, theirs = ([*map(_outline, (each.label, *each.columns))] for each in (dataset, tree))
         if ours != theirs:
             return False
         rows = share_out(dataset, dataset.rows, tree.settings)[0]
@@ -92,16 +91,20 @@ class Request:
             self.table = load_table(self.source.content, self.options, name=self.source.name)
         progress("Preparing the columns", 0.8)
         if self.saved is not None:
-            self.choices = _choices_of(self.saved, self.table)
+            self.choices = _choices_of(self.saved, self.table) or self.choices
         prepared = prepare(self.table, **vars(self.choices))
         progress("Preparing the columns", 1)
         return Data(self.source, self.options, self.choices, self.table, prepared)
 
 
-def _choices_of(tree: Tree, table: Table) -> Choices:
+def _outline(column: Column) -> tuple[object, ...]:
+    return column.name, column.kind, column.categories
+
+
+def _choices_of(tree: Tree, table: Table) -> Choices | None:
     """The choices that gave the tree its columns, if the table has them all."""
     used = frozenset(column.name for column in tree.columns)
     present = frozenset(column.name for column in table.columns)
     if not used | {tree.label.name} <= present:
-        return Choices()
+        return None
     return Choices(tree.label.name, present - used - {tree.label.name}, used)

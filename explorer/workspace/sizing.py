@@ -11,7 +11,6 @@ from algorithms.learning import Fit
 from algorithms.tree import Mark, phrases
 
 _LETTERS_IN_A_TEST = 60
-_PRICE = "The price is what a leaf must save to be kept, at this size."
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +52,7 @@ class Cuts:
         cause = node if self._has_kept_below[node] else next(n for n in lost if n >= last_kept)
         test = phrases.title(grown, grown.split(cause), _LETTERS_IN_A_TEST)
         headline = f"Why cut “{test}”?" if cause == node else f"Cut along with “{test}”, above it"
-        is_priced = fit.pruned.method == "cost_complexity"
-        return Story(headline, pruning_story(fit, cause), (_PRICE,) * is_priced)
+        return Story(headline, pruning_story(fit, cause), ())
 
     def _why_kept(self, node: int) -> Story:
         grown = self.fit.grown

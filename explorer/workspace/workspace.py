@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar, cast
 
 from algorithms.columns import Kind
-from algorithms.editing import replay, restore
+from algorithms.editing import pinned_columns, replay, restore
 from algorithms.evaluation import Grade, grade, training_error
 from algorithms.learning import Fit, learn
 from algorithms.runtime.progress import Progress
@@ -23,6 +23,7 @@ Kept = TypeVar("Kept")
 MOST_VERSIONS = 40
 # Undo reaches back to the table before this one, but holds no more of them in memory.
 MOST_TABLES = 2
+_AFRESH = "a new tree was grown. Undo, on the Grow page, brings yours back."
 
 
 class Download(NamedTuple):
@@ -48,6 +49,8 @@ class Version:
     grade: Grade | None = None
     # A saved tree that was opened without its table.
     saved: Tree | None = None
+    # The edited tree that `make` replays.
+    replayed: Tree | None = None
 
     @property
     def tree(self) -> Tree | None:
@@ -56,6 +59,13 @@ class Version:
     @property
     def is_example(self) -> bool:
         return any(self.data and self.data.source is each.source for each in EXAMPLES.values())
+
+    @property
+    def edits(self) -> Tree | None:
+        """The tree whose edits a further change must keep, even before this one is finished."""
+        if self.fit and self.is_final:
+            return self.fit.tree if self.fit.is_edited else None
+        return self.replayed
 
 
 class Workspace:
@@ -120,7 +130,7 @@ class Workspace:
 
     def open(self, source: Source, settings: Settings | None = None) -> None:
         """Ask for another table. The present one stays until that one has been read."""
-        self.request = Request(source, settings=settings, saved=self.version.saved)
+        self._ask(Request(source, settings=settings))
 
     @property
     def work_to_keep(self) -> Version | None:
@@ -155,14 +165,14 @@ class Workspace:
             naming = attrgetter("sheet", "encoding", "separator", "header_line")
             if self.data and base is self.data and naming(options) == naming(base.options):
                 options = replace(options, kinds=base.options.kinds)
-                self.request = Request(base.source, options, base.choices)
+                self._ask(Request(base.source, options, base.choices))
             else:
-                self.request = Request(base.source, options)
+                self._ask(Request(base.source, options))
 
     def set_kind(self, name: str, kind: Kind) -> None:
         if base := self.request or self.data:
             options = replace(base.options, kinds={**base.options.kinds, name: kind})
-            self.request = Request(base.source, options, base.choices)
+            self._ask(Request(base.source, options, base.choices))
 
     def use_column(self, name: str, is_used: bool) -> None:
         if base := self.request or self.data:
@@ -182,14 +192,12 @@ class Workspace:
         """Change some fields of `Choices`."""
         if base := self.request or self.data:
             chosen = replace(base.choices, **choices)
-            self.request = Request(base.source, base.options, chosen, base.table)
+            self._ask(Request(base.source, base.options, chosen, base.table))
 
     def change_settings(self, settings: Settings, change: str = "Change the settings") -> None:
         """Learn the tree afresh. Edits by hand stay, unless the learner changes."""
         if self.data:
-            edited = self.fit.tree if self.fit and self.fit.is_edited else None
-            make = None if edited is None else _replayed(edited, self.data, settings)
-            self._push(Version(self.data, settings, change, make))
+            self._push(_with_edits(Version(self.data, settings, change), self.version.edits))
 
     def edit(self, change: str, make: Callable[[Progress], Fit]) -> None:
         """Replace the tree by what `make` returns, as a step that can be undone."""
@@ -237,6 +245,10 @@ class Workspace:
         if self.fit and self.version.grade is None:
             self.jobs.ensure("grade", self.version, partial(_grade, self.version, self.fit), 0)
 
+    def _ask(self, request: Request) -> None:
+        """A saved tree that waits for its table goes on waiting, however often that is read."""
+        self.request = replace(request, saved=self.version.saved)
+
     def _learn(self, version: Version, progress: Progress) -> None:
         def show(fit: Fit) -> None:
             version.training_error, version.fit = training_error(fit), fit
@@ -257,10 +269,17 @@ class Workspace:
             settings = replace(settings, costs=None, priors=None)
         change = "Change the columns" if is_same_file else f"Open {data.source.name}"
         version, saved = Version(data, request.settings or settings, change), request.saved
+        edits, problem = self.version.edits if is_same_file else None, None
         if saved is not None and data.suits(saved):
             version.settings, version.make = saved.settings, _restored(saved, data)
+        elif saved is not None and saved.label.name == data.dataset.label.name:
+            problem = f"These are not the rows that grew the saved tree, so {_AFRESH}"
+        elif edits is not None and edits.label.name == data.dataset.label.name:
+            lost = [each.name for each in pinned_columns(edits) if not data.has(each)]
+            problem = f"Your edits depend on {lost[0]!r}, so {_AFRESH}" if lost else None
+            _with_edits(version, None if lost else edits)
         self._push(version)
-        self.request = None
+        self.request, self.problem = None, problem
 
     def _push(self, version: Version) -> None:
         if self.version.data or self.version.saved:
@@ -279,8 +298,12 @@ class Workspace:
         self.version, self.problem = version, None
 
 
-def _replayed(edited: Tree, data: Data, settings: Settings) -> Callable[[Progress], Fit]:
-    return lambda progress: replay(edited, learn(data.dataset, settings, progress), progress)
+def _with_edits(version: Version, edited: Tree | None) -> Version:
+    if edited is not None and version.data:
+        dataset, settings = version.data.dataset, version.settings
+        version.make = lambda progress: replay(edited, learn(dataset, settings, progress), progress)
+        version.replayed = edited
+    return version
 
 
 def _restored(saved: Tree, data: Data) -> Callable[[Progress], Fit]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from algorithms import editing
+from algorithms.columns import Column
 from algorithms.export import export, load_tree
 from algorithms.table import ReadOptions
 from algorithms.tree import Settings
@@ -179,3 +180,43 @@ def test_only_so_many_absent_visitors_are_kept():
         visitors.workspace(token)
     visitors.tidy()
     assert sum(visitors.find(token) is not None for token in tokens) == limits.MOST_ABSENT
+
+
+def test_edits_outlive_a_change_to_another_column_and_are_not_dropped_in_silence(golf):
+    split_on_humidity(golf).use_column("outlook", False)
+    assert (root_column(settled(golf)), golf.tree.n_leaves, golf.problem) == ("humidity", 2, None)
+    golf.use_column("humidity", False)
+    assert "depend on 'humidity'" in settled(golf).problem
+    golf.undo()
+    assert root_column(settled(golf)) == "humidity"
+
+
+def test_edits_outlive_two_quick_changes_of_setting(golf):
+    split_on_humidity(golf).change_settings(Settings.of("id3", criterion="gini"))
+    golf.change_settings(Settings.of("id3", max_depth=3))
+    assert root_column(settled(golf)) == "humidity"
+
+
+def test_a_saved_tree_waits_for_a_table_that_has_to_be_put_right():
+    lines = [f"{size},{'ab'[size > 20]}," for size in range(40)]
+    source = Source("claims.csv", "\n".join(["size,kind,notes", *lines, "pending,a,"]).encode())
+    workspace = Workspace(source)
+    assert "pending" in settled(workspace).reading_error
+    workspace.reread(ReadOptions(missing=("pending",)))
+    assert settled(workspace).tree.label.name == "kind"
+    stump = editing.make_leaf(workspace.fit, 0).tree
+    saved = replace(stump, columns=tuple(Column(c.name, c.kind) for c in stump.columns))
+
+    later = settled(Workspace(GOLF))
+    later.open_saved(saved, "tree.json")
+    later.open(source)
+    settled(later).reread(ReadOptions(missing=("pending",)))
+    assert (settled(later).fit.tree.n_leaves, later.problem) == (1, None)
+
+
+def test_other_rows_than_a_saved_trees_are_said_to_be_so(golf):
+    saved, workspace = golf.tree, settled(Workspace(BANK))
+    workspace.open_saved(saved, "tree.json")
+    swapped = GOLF.content.read_bytes().replace(b"rain,mild,high,true", b"rain,mild,high,false")
+    workspace.open(Source("golf.csv", swapped))
+    assert "not the rows" in settled(workspace).problem
