@@ -54,19 +54,21 @@ def sweep_charts(sweep: Sweep, split: Split | None, positive: int) -> dict[str, 
         f"Rows ({', '.join(scales)})" if scales else "Rows",
         f"Share of {node.tree.label.categories[positive]}",
         node.impurity_name.capitalize() + unit,
-        "Each branch's part of the gain" if is_by_branch else gain,
+        f"{node.impurity_name.capitalize()} × share of rows" if is_by_branch else gain,
     ]
     missing = f"missing {amount(sweep.missing.sum())}" if sweep.missing.any() else ""
+    scored = node.score(split) if split and is_by_branch else None
+    total = f"sum {scored.after[0]:.4f}, gain {scored.gain[0]:.4f}" if scored else ""
     return {
         "figure": {"data": traces, "layout": _layout(sweep, split, span, traces)},
         "titles": titles,
-        "constants": [missing, f"node {percent(share)}", f"node {node.impurity:.3f}", ""],
+        "constants": [missing, f"node {percent(share)}", f"node {node.impurity:.3f}", total],
         "tones": tones,
         "stops": stops,
         "count": len(stops) if is_by_branch else sweep.n_candidates,
         "start": None if is_by_branch else sweep.candidate_of(split),
         "cuts": not is_by_branch,
-        "resting": _resting(sweep, split),
+        "resting": ["", ""] if is_by_branch else _resting(sweep, split),
     }
 
 
@@ -139,7 +141,8 @@ def _by_branch(
     sizes, shares = _sizes_and_shares(scored.tables[0][branches], positive)
     impurities = scored.branch_impurities[0][branches]
     weights = scored.tables[0][branches] @ sweep.node.tilt
-    parts = scored.known_share[0] * weights / weights.sum() * (scored.before[0] - impurities)
+    # The terms of `scored.after`, as a student writes them.
+    parts = weights / weights.sum() * impurities
     curves = [
         _bars(edges, shares, "var(--border)", 2),
         _bars(edges, impurities, "var(--border)", 3),
@@ -148,6 +151,7 @@ def _by_branch(
     if len(branches) <= _MOST_FIGURES_ON_BARS:
         for axis, values, form in ((2, shares, ".1%"), (3, impurities, ".3f"), (4, parts, ".4f")):
             curves.append(_figures([f"{value:{form}}" for value in values], axis))
+    whole = amount(weights.sum())
     stops = [
         (
             at,
@@ -157,13 +161,13 @@ def _by_branch(
                 [f"branch {amount(sizes[at])}", ""],
                 [f"branch {percent(shares[at])}", ""],
                 [f"branch {impurities[at]:.3f}", ""],
-                [f"{parts[at]:.4f}", f"of {scored.gain[0]:.4f} in all"],
+                [f"{amount(weights[at])}/{whole} × {impurities[at]:.4f} =", f"{parts[at]:.4f}"],
             ],
             float(parts[at]),
         )
         for at, code in enumerate(branches.tolist())
     ]
-    return curves, stops, [["plain", "plain"]] * 3 + [["accent", "plain"]]
+    return curves, stops, [["plain", "plain"]] * 3 + [["plain", "accent"]]
 
 
 def _resting(sweep: Sweep, split: Split | None) -> list[str]:

@@ -150,7 +150,7 @@ def _card(tree: Tree, node: int, flags: Flags) -> dict[str, Any]:
 
 def _purity(share: float) -> str:
     """Rounding never makes a mixed leaf look pure."""
-    return f"{'over 99%' if 0.995 <= share < 1 - 1e-9 else percent(share, 0)} of its rows"
+    return "over 99%" if 0.995 <= share < 1 - 1e-9 else f"{percent(share, 0)} of its rows"
 
 
 def _mix(counts: np.ndarray) -> list[tuple[int, float]]:

@@ -8,11 +8,10 @@ from algorithms.rules import LANGUAGES
 from algorithms.tree import Tree
 from explorer.figures.markup import render
 from explorer.figures.preview import preview
-from explorer.figures.worked import MOST_NODES_ON_A_SHEET, answer_sheet
+from explorer.figures.worked import MOST_NODES_ON_A_SHEET
+from explorer.pages.answer_sheet import offer_sheet
 from explorer.pages.parts import Event, mount, need_tree
 from explorer.workspace import Download, Job, Workspace
-
-_SHEET = "worked-solution.html"
 
 
 @dataclass
@@ -49,7 +48,7 @@ def show(workspace: Workspace) -> None:
         grade=workspace.version.grade,
         is_grading=bool(grading and grading.state == "running"),
         proof=_prove(workspace, tree),
-        sheet=_offer_sheet(workspace),
+        sheet=offer_sheet(workspace, workspace.fit),
         most_nodes=MOST_NODES_ON_A_SHEET,
     )
     mount("export", html, key="export", on_event=receive)
@@ -73,13 +72,3 @@ def _prove(workspace: Workspace, tree: Tree) -> Job[tuple[int, int]] | None:
     if workspace.data is None:
         return None
     return workspace.jobs.ensure("proof", tree, partial(prove_sql, tree, workspace.data.table))
-
-
-def _offer_sheet(workspace: Workspace) -> str | None:
-    fit, data = workspace.fit, workspace.data
-    if not fit or not data or len(fit.tree) > MOST_NODES_ON_A_SHEET:
-        return None
-    workspace.downloads[_SHEET] = Download(
-        "text/html", partial(answer_sheet, fit, data.source.name)
-    )
-    return _SHEET

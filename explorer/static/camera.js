@@ -3,14 +3,27 @@
 import { clamp } from "./component.js";
 
 const LEAST_ZOOM = 0.04;
-const MOST_ZOOM = 2;
-const MARGIN = 14;
+const MOST_ZOOM = 3;
+const MARGIN = 6;
+const FADE = 36;
 const DRAG_PIXELS = 4;
 
 export function createCamera(frame, world) {
   const at = { x: 0, y: 0, zoom: 1 };
   const pointers = new Map();
-  let travelled = 0;
+  let [travelled, extent] = [0, null];
+
+  function fadeEdges() {
+    const beyond = {
+      left: -at.x - extent.left * at.zoom,
+      right: at.x + extent.right * at.zoom - frame.clientWidth,
+      top: -at.y - extent.top * at.zoom,
+      bottom: at.y + extent.bottom * at.zoom - frame.clientHeight,
+    };
+    for (const [edge, pixels] of Object.entries(beyond)) {
+      frame.style.setProperty(`--fade-${edge}`, `${pixels > 1 ? FADE : 0}px`);
+    }
+  }
 
   function move(x, y, zoom, glide) {
     Object.assign(at, { x, y, zoom });
@@ -19,6 +32,7 @@ export function createCamera(frame, world) {
     // Text keeps its size as nodes shrink, so they show less of it. Rounding spares most reflows.
     world.style.setProperty("--shrink", Math.ceil(25 / clamp(zoom, 0.5, 1)) / 25);
     world.dataset.detail = zoom >= 0.78 ? "all" : zoom >= 0.5 ? "names" : "none";
+    if (extent) fadeEdges();
   }
 
   function zoomBy(factor, x = frame.clientWidth / 2, y = frame.clientHeight / 2, glide = true) {
@@ -64,28 +78,35 @@ export function createCamera(frame, world) {
     { passive: false },
   );
 
+  const room = () => ({ width: frame.clientWidth - 2 * MARGIN, height: frame.clientHeight - 2 * MARGIN });
   const zoomToFit = (box) =>
-    Math.min(
-      (frame.clientWidth - 2 * MARGIN) / (box.right - box.left),
-      (frame.clientHeight - 2 * MARGIN) / (box.bottom - box.top),
-    );
+    Math.min(room().width / (box.right - box.left), room().height / (box.bottom - box.top));
 
   return {
+    room,
     zoomBy,
     zoomToFit,
+    // The box around all that is drawn.
+    setExtent(box) {
+      extent = box;
+      fadeEdges();
+    },
     panBy: (dx, glide) => move(at.x + dx * at.zoom, at.y, at.zoom, glide),
     frameBox(box, least, most, glide) {
       const zoom = clamp(zoomToFit(box), Math.max(least, LEAST_ZOOM), most);
       const x = (frame.clientWidth - (box.left + box.right) * zoom) / 2;
       const spare = frame.clientHeight - (box.bottom - box.top) * zoom;
-      move(x, clamp(spare / 2, MARGIN, 2.5 * MARGIN) - box.top * zoom, zoom, glide);
+      move(x, clamp(spare / 2, MARGIN, FADE) - box.top * zoom, zoom, glide);
     },
-    // The least movement that brings a box into the frame.
+    // The least movement that brings a box into the frame, clear of its faded edges.
     reveal(box, glide) {
-      const within = (now, low, high, room) =>
-        Math.max(Math.min(now, room - MARGIN - high * at.zoom), MARGIN - low * at.zoom);
-      const x = within(at.x, box.left, box.right, frame.clientWidth);
-      move(x, within(at.y, box.top, box.bottom, frame.clientHeight), at.zoom, glide);
+      const within = (now, start, end, length) => {
+        const low = Math.max(box[start] * at.zoom - FADE, extent[start] * at.zoom - MARGIN);
+        const high = Math.min(box[end] * at.zoom + FADE, extent[end] * at.zoom + MARGIN);
+        return Math.max(Math.min(now, length - high), -low);
+      };
+      const x = within(at.x, "left", "right", frame.clientWidth);
+      move(x, within(at.y, "top", "bottom", frame.clientHeight), at.zoom, glide);
     },
   };
 }

@@ -53,7 +53,7 @@ export function createSweep(report) {
     });
     slider.textContent = title ?? "Drag across the charts";
     slider.ariaValueNow = (index ?? 0) + 1;
-    slider.ariaValueText = stop ? `${title}, gain ${figures[3][0]}` : "not set";
+    slider.ariaValueText = stop ? `${title}, ${charts.cuts ? `gain ${figures[3][0]}` : figures[3].join(" ")}` : "not set";
     const [left, top] = stop ? pixels(x, gain) : [size.width / 2, 0];
     const width = handle.offsetWidth;
     rule.style.transform = `translateX(${left}px)`;

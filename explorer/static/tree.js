@@ -7,6 +7,7 @@ import { createOutline } from "./outline.js";
 import { createPlayback } from "./playback.js";
 
 const ZOOM_STEP = 1.25;
+const FEW_CLASSES = 9;
 
 export default function create(root, send) {
   const [diagram, outline, playback] = [createDiagram(), createOutline(), createPlayback(send)];
@@ -103,6 +104,8 @@ export default function create(root, send) {
       return entry;
     });
     legend.replaceChildren(...entries);
+    if (classes.length > FEW_CLASSES) legend.dataset.count = `${classes.length} classes:`;
+    else delete legend.dataset.count;
   }
 
   return {

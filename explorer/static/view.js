@@ -24,6 +24,13 @@ export default function create(root, send) {
     tab.click();
   });
 
+  // When the focused control has gone or is switched off, the keyboard goes on from close by.
+  function refocus(same) {
+    root.tabIndex = -1;
+    const near = root.querySelector(".primary:enabled") ?? root.querySelector("button:enabled");
+    (same && !same.disabled ? same : (near ?? root)).focus({ preventScroll: true });
+  }
+
   let shown;
   return {
     // Elements with an id keep their focus and their scrolling.
@@ -38,7 +45,7 @@ export default function create(root, send) {
       root.innerHTML = shown = html;
       const find = (id) => root.querySelector(`#${CSS.escape(id)}`);
       for (const [id, left, top] of scrolled) if (left || top) find(id)?.scrollTo(left, top);
-      if (focused) find(focused)?.focus({ preventScroll: true });
+      if (focused) refocus(find(focused));
     },
   };
 }

@@ -21,7 +21,7 @@ def download(visitor, name):
 
 def open_saved_tree(visitor, newcomer):
     visitor.go("Export")
-    visitor.click("Saved tree")
+    visitor.click("Saved tree .json")
     saved = download(visitor, "Download tree.json")
     newcomer.upload(("saved.json", saved.encode()))
     return saved
@@ -51,7 +51,7 @@ def test_every_format_is_shown_and_awkward_names_stay_text(visitor):
         expect(visitor.page.locator("pre.preview")).to_contain_text(name)
     files = {}
     for name, format in FORMATS.items():
-        visitor.click(format.title)
+        visitor.click(f"{format.title} {format.suffix}")
         expect(visitor.page.locator(".preview")).to_be_visible()
         assert not visitor.page.locator(".preview b, .preview i").count()
         files[name] = download(visitor, format.suffix)

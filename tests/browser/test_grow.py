@@ -28,6 +28,21 @@ def test_it_opens_on_a_tree_with_its_charts_and_no_scrolling(visit, size):
         assert page.locator(box).evaluate("box => box.scrollHeight - box.clientHeight") <= 1
 
 
+@pytest.mark.parametrize("size", [(1366, 768), (820, 1180)])
+def test_a_small_tree_is_whole_and_an_edge_fades_once_it_is_not(visit, size):
+    visitor = visit(size=size)
+    for title in ("Compare", "Prune", "Grow"):
+        visitor.go(title)
+        for node in visitor.page.locator(".diagram").first.locator(".node:not(.faded)").all():
+            visitor.page.locator(".tree").first.scroll_into_view_if_needed()
+            expect(node).to_be_in_viewport(ratio=0.99)
+    diagram = expect(visitor.page.locator(".diagram"))
+    diagram.to_have_css("--fade-bottom", "0px")
+    for _ in range(3):
+        visitor.click("Zoom in")
+    diagram.not_to_have_css("--fade-bottom", "0px")
+
+
 def test_upload_adult_step_and_drag_the_cursor(visitor):
     page = visitor.page
     visitor.upload(example_path("adult"))
@@ -111,7 +126,9 @@ def test_golf_is_built_by_hand_and_undone(visitor):
     visitor.click("Edit", "tab")
     visitor.click("Start from a bare root")
     choose_column(visitor, "humidity")
-    visitor.click("Split here")
+    page.locator("#split-here").press("Enter")
+    expect(page.locator("#split-here")).to_be_disabled()
+    expect(page.locator(".actions :focus")).to_be_enabled()
     expect(visitor.node(0)).to_have_attribute("aria-label", "humidity, 14 rows, made by hand")
     expect(page.locator(".reason")).to_contain_text("0.0949 less than the learner's choice")
     expect(page.locator(".effect")).to_contain_text("leaves 1 → 2")
@@ -120,6 +137,11 @@ def test_golf_is_built_by_hand_and_undone(visitor):
     expect(headline(visitor)).to_have_text("Why outlook?")
     visitor.click("Redo")
     expect(page.locator(".diagram .node")).to_have_count(1)
+    page.get_by_label("Column to split on").select_option(label="temperature")
+    visitor.settle()
+    visitor.click("One branch for each value")
+    expect(visitor.node(0)).to_have_attribute("aria-label", "temperature, 14 rows, made by hand")
+    expect(page.locator(".diagram .node")).to_have_count(4)
 
 
 def test_a_typed_threshold_is_used_or_refused(visitor):
@@ -145,9 +167,11 @@ def test_the_bank_calculation_and_its_answer_sheet(visitor):
     visitor.click("ID3", "radio")
     visitor.click("Calculation", "tab")
     results = visitor.page.locator(".calculation .result b").all_inner_texts()
-    assert (results[0], *results[-4:-2], results[-1]) == ("0.9544", "0.5000", "0.4544", "0.3233")
+    assert (*results[:3], results[-1]) == ("0.4544", "0.5000", "0.9544", "0.3233")
+    expect(visitor.page.locator(".calculation dd.gain")).to_be_in_viewport(ratio=1)
     sheet = visitor.download("Download the whole solution", "link")
     assert all(gain in sheet for gain in ("0.4544", "0.3476", "0.2657", "0.0157"))
+    assert "<svg" in sheet and "✓ chosen" in sheet and "Gain ratio" not in sheet
 
 
 def test_rows_stability_and_regions(visitor):

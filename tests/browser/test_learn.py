@@ -11,7 +11,9 @@ from tests.browser.test_export import AWKWARD, awkward_table, download
 def answer(visitor, column, gain):
     visitor.click(column)
     visitor.page.get_by_label("What is its gain?").fill(gain)
-    visitor.click("Check")
+    visitor.page.keyboard.press("Enter")
+    visitor.settle()
+    expect(visitor.page.locator(".question :focus")).to_have_count(1)
 
 
 def slide(visitor, label, key):

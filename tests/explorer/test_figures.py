@@ -119,11 +119,11 @@ def test_the_parts_of_every_panel_can_be_made(algorithm):
                     json.dumps(sweep_charts(focus.sweep, focus.split, 0), allow_nan=False)
 
 
-def test_the_parts_of_a_branch_chart_add_up_to_the_gain():
+def test_the_parts_of_a_branch_chart_add_up_to_the_weighted_entropy():
     fit = fitted(example_path("golf"), "id3")
     focus = Focus(fit, fit.tree, 0)
     stops = sweep_charts(focus.sweep, focus.split, 0)["stops"]
-    assert sum(stop[-1] for stop in stops) == pytest.approx(0.2467, abs=1e-4)
+    assert sorted(stop[-1] for stop in stops) == pytest.approx([0, 0.3468, 0.3468], abs=1e-4)
 
 
 def test_rows_sort_with_mistakes_first_and_by_a_column():
@@ -145,7 +145,7 @@ def test_a_calculation_escapes_its_names():
     focus = Focus(fit, fit.tree, 0)
     worked = calculation(focus.node, focus.split)
     for page in (
-        render("panel/calculation", worked=worked, has_sheet=True),
+        render("panel/calculation", worked=worked, by_ratio=False, sheet=None),
         answer_sheet(fit, "<s>"),
     ):
         assert "&lt;u&gt;" in page

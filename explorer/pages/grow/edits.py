@@ -38,6 +38,8 @@ def _asked_test(focus: Focus, event: Event) -> Split:
         return editing.hand_test(*place, threshold=value)
     if event["edit"] == "categories":
         return editing.hand_test(*place, categories=set(map(int, event.get("yes", ()))))
+    if event["edit"] == "each":
+        return editing.hand_test(*place)
     return focus.split or editing.hand_test(*place)
 
 

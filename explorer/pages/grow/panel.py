@@ -5,7 +5,7 @@ from typing import Any
 
 from algorithms.explanation import Story, pruning_story
 from algorithms.tree import Tree, phrases
-from explorer.figures.markup import render
+from explorer.figures.markup import render, shortened
 from explorer.figures.tree_drawing import LETTERS_IN_FULL
 from explorer.pages.grow import edits
 from explorer.pages.grow.tabs import TABS, Scene
@@ -18,6 +18,7 @@ FEW_CANDIDATES = 3
 MOST_CANDIDATES = 100
 LETTERS_IN_A_PATH = 100
 LETTERS_IN_A_TEST = 40
+LETTERS_IN_A_NAME = 70
 
 
 @dataclass
@@ -90,15 +91,21 @@ def _story(playback: Playback, focus: Focus) -> Story:
     node, step = focus.node.node, playback.step
     if playback.is_waiting(node):
         rows = phrases.amount(focus.node.counts.sum())
-        return Story("Not decided yet", f"{rows} rows wait here. Which test would you choose?", ())
+        reason = f"{rows} rows wait here. The learner will weigh these tests, or make a leaf."
+        return Story("Not decided yet", reason, ())
     if playback.is_pruned(node):
         return Story("Why prune here?", pruning_story(playback.fit, node), ())
     notes, tree, split = [], focus.node.tree, focus.node.split
     if playback.at is not None and step.node == node and step.count > 1:
         notes.append(f"This step decides {step.count:,} nodes of one level at once.")
-    if split and (full := phrases.title(tree, split, LETTERS_IN_FULL)) not in focus.story.headline:
-        notes.append(f"In full: {full}.")
-    return replace(focus.story, notes=(*notes, *focus.story.notes))
+    headline = focus.story.headline
+    if split:
+        # A long name gives way, so that the threshold after it is seen.
+        name = tree.columns[split.column].name
+        headline = headline.replace(name, shortened(name, LETTERS_IN_A_NAME), 1)
+        if (full := phrases.title(tree, split, LETTERS_IN_FULL)) not in headline:
+            notes.append(f"In full: {full}.")
+    return replace(focus.story, headline=headline, notes=(*notes, *focus.story.notes))
 
 
 def _ranking(focus: Focus, lists_all: bool) -> dict[str, Any]:

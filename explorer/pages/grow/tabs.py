@@ -13,7 +13,7 @@ from explorer.figures.markup import render
 from explorer.figures.node_rows import NodeRows
 from explorer.figures.region_chart import region_chart
 from explorer.figures.sweep_charts import cursor_stops, sweep_charts
-from explorer.figures.worked import MOST_NODES_ON_A_SHEET, answer_sheet
+from explorer.pages.answer_sheet import offer_sheet
 from explorer.pages.parts import Event
 from explorer.workspace import Download, Workspace
 from explorer.workspace.focus import Focus
@@ -54,13 +54,14 @@ def _charts(scene: Scene) -> Content:
 
 
 def _calculation(scene: Scene) -> Content:
-    focus, fit, data = scene.focus, scene.playback.fit, scene.workspace.data
-    has_sheet = data is not None and len(fit.tree) <= MOST_NODES_ON_A_SHEET
-    if data and has_sheet:
-        sheet = Download("text/html", partial(answer_sheet, fit, data.source.name))
-        scene.workspace.downloads["worked-solution.html"] = sheet
-    worked = calculation(focus.node, focus.split) if focus.split else None
-    return {"body": render("panel/calculation", worked=worked, has_sheet=has_sheet)}
+    focus, fit = scene.focus, scene.playback.fit
+    body = render(
+        "panel/calculation",
+        worked=calculation(focus.node, focus.split) if focus.split else None,
+        by_ratio=fit.settings.criterion == "gain_ratio",
+        sheet=offer_sheet(scene.workspace, fit),
+    )
+    return {"body": body}
 
 
 def _node_rows(scene: Scene) -> NodeRows:
