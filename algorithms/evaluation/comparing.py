@@ -11,6 +11,7 @@ from algorithms.learning import Fit
 from algorithms.tree import Tree, routing
 
 SIGNIFICANCE = 0.05
+_PERMUTATIONS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +32,13 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Verdict:
-    """McNemar's exact test, on the graded rows that just one of two trees gets right."""
+    """A paired test on the graded rows: of their costs if both trees have the same, else errors."""
 
+    is_by_cost: bool
     only_first_right: int
     only_second_right: int
+    # How much lower the first tree's mean cost, or error, is than the second's.
+    first_lead: float
     p_value: float
 
     @property
@@ -80,9 +84,25 @@ def verdict(first: Grade, second: Grade) -> Verdict:
 
     right = first.answers == first.truth, second.answers == second.truth
     wins, losses = int((right[0] & ~right[1]).sum()), int((right[1] & ~right[0]).sum())
-    return Verdict(
-        wins, losses, float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
-    )
+    if first.costs is None or second.costs is None or (first.costs != second.costs).any():
+        # McNemar's exact test.
+        p_value = float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
+        return Verdict(False, wins, losses, (wins - losses) / len(first.truth), p_value)
+    savings = (second.row_costs - first.row_costs) * first.weights
+    lead = float(savings.sum() / first.weights.sum())
+    return Verdict(True, wins, losses, lead, _permutation_p_value(savings))
+
+
+def _permutation_p_value(savings: np.ndarray) -> float:
+    """How often the total is as far from 0 when a coin says which tree each row favours.
+
+    A t-test would be too sure where a few dear mistakes make up the total.
+    """
+    generator, totals = np.random.default_rng(0), np.zeros(_PERMUTATIONS)
+    for size, count in zip(*np.unique(abs(savings), return_counts=True), strict=True):
+        totals += size * (2 * generator.binomial(count, 0.5, _PERMUTATIONS) - count)
+    as_far = abs(totals) >= abs(savings.sum()) - 1e-9 * abs(savings).sum()
+    return float((as_far.sum() + 1) / (_PERMUTATIONS + 1))
 
 
 def _first_rerouting(

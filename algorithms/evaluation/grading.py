@@ -36,8 +36,8 @@ class Grade:
     weights: np.ndarray
     answers: np.ndarray
     probabilities: np.ndarray
-    # The error of always guessing the training rows' majority.
-    baseline_error: float
+    # Two columns: the commonest class of the training rows, and the cheapest to give them all.
+    guesses: np.ndarray
     costs: np.ndarray | None
 
     @cached_property
@@ -56,10 +56,35 @@ class Grade:
         return float(np.sqrt(self.error * (1 - self.error) / len(self.truth)))
 
     @property
+    def baseline_error(self) -> float:
+        """The error of always guessing the training rows' majority."""
+        return float(np.average(self.truth != self.guesses[:, 0], weights=self.weights))
+
+    @property
+    def row_costs(self) -> np.ndarray:
+        """What each answer cost. Without costs, a mistake costs 1."""
+        return self._costs_of(self.answers)
+
+    @property
     def mean_cost(self) -> float | None:
         if self.costs is None:
             return None
-        return float((self.confusion * self.costs).sum() / self.weights.sum())
+        return float(np.average(self.row_costs, weights=self.weights))
+
+    @property
+    def cost_standard_error(self) -> float:
+        variance = np.cov(self.row_costs, aweights=self.weights, ddof=0)
+        return float(np.sqrt(variance / len(self.truth)))
+
+    @property
+    def baseline_cost(self) -> float:
+        """The mean cost of always giving the class that is cheapest on the training rows."""
+        return float(np.average(self._costs_of(self.guesses[:, 1]), weights=self.weights))
+
+    def _costs_of(self, answers: np.ndarray) -> np.ndarray:
+        if self.costs is None:
+            return np.asarray(self.truth != answers, float)
+        return np.asarray(self.costs[self.truth, answers])
 
     @property
     def precision(self) -> np.ndarray:
@@ -97,7 +122,7 @@ def grade(fit: Fit, progress: Progress = silent, method: Method | None = None) -
     n_folds = min(len(dataset), 5 if holds_out else 10)
     fold_of_row = deal(dataset, rows, n_folds, _SEED)[0]
     n_graded = 1 if holds_out else n_folds
-    answers, guesses = np.zeros((2, len(dataset)), np.int64)
+    answers, guesses = np.zeros(len(dataset), np.int64), np.zeros((len(dataset), 2), np.int16)
     probabilities = np.zeros((len(dataset), dataset.n_classes))
     for fold in range(n_graded):
         watch = progress if holds_out else holding(progress, "Grading", fold / n_folds)
@@ -105,7 +130,7 @@ def grade(fit: Fit, progress: Progress = silent, method: Method | None = None) -
         tree = replay(fit.tree, learn_on(fit.presorted, training, fit.settings, watch), watch).tree
         answers[graded] = routing.predict(tree, dataset.cells, graded)
         probabilities[graded] = routing.predict_probabilities(tree, dataset.cells, graded)
-        guesses[graded] = tree.counts[0].argmax()
+        guesses[graded] = _guesses(tree)
 
     used = fold_of_row < n_graded
     truth, weights = dataset.labels[used], dataset.weights[used]
@@ -127,7 +152,7 @@ def grade(fit: Fit, progress: Progress = silent, method: Method | None = None) -
         weights,
         answers[used],
         probabilities[used],
-        float(np.average(truth != guesses[used], weights=weights)),
+        guesses[used],
         fit.tree.class_rule.costs,
     )
 
@@ -154,9 +179,14 @@ def grade_on_table(
         np.ones(len(rows)),
         routing.predict(tree, cells, rows),
         routing.predict_probabilities(tree, cells, rows),
-        float(np.mean(labels != tree.counts[0].argmax())),
+        np.broadcast_to(_guesses(tree), (len(rows), 2)),
         tree.class_rule.costs,
     )
+
+
+def _guesses(tree: Tree) -> tuple[int, int]:
+    counts = tree.counts[0]
+    return int(counts.argmax()), int(tree.class_rule.losses(counts).argmin())
 
 
 def _test_labels(table: Table, tree: Tree, prepared: Prepared) -> np.ndarray:

@@ -40,6 +40,15 @@ def test_it_opens_on_entropy_against_gini_without_scrolling(visitor):
     assert (figure(visitor, "left", "Leaves"), figure(visitor, "right", "Leaves")) == (8, 1)
 
 
+def test_trees_with_the_same_costs_are_judged_by_cost(visitor):
+    visitor.click("Settings")
+    visitor.page.get_by_text("Set the cost of each mistake").click()
+    visitor.click("Apply")
+    visitor.go("Compare")
+    expect(answer(visitor)).to_contain_text("difference in cost")
+    expect(answer(visitor)).to_contain_text("a row costs")
+
+
 def test_upload_adult_step_drag_compare_and_download_the_rules(visitor):
     page = visitor.page
     visitor.upload(example_path("adult"))
@@ -83,6 +92,8 @@ def test_golf_from_humidity_is_compared_with_id3_and_undone_then_the_bank_is_rea
     visitor.go("Compare")
     expect(page.locator(".st-key-choice-left input")).to_have_value("Your tree")
     expect(answer(visitor)).to_contain_text("The trees differ, but give the same class to all 14")
+    expect(answer(visitor)).to_contain_text("Neither is better on this table")
+    expect(answer(visitor)).not_to_contain_text("noise")
     expect(page.locator(".parting h3")).to_have_text(["Your test: humidity", "Why outlook?"])
     expect(page.locator(".parting .ours b")).to_have_text(["0.1518", "0.2467"])
     expect(page.locator(".diagram .node.different")).to_have_count(2)

@@ -1,8 +1,11 @@
 """Grades are honest, and their figures are scikit-learn's."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import permutation_test
 from sklearn import metrics
 from sklearn.tree import DecisionTreeClassifier
 
@@ -112,3 +115,36 @@ def test_tests_that_differ_only_in_wording_are_the_same():
         3,
         0,
     )
+
+
+def rare_class_grade(**choices):
+    """One row in ten is dear to miss, and they are a quarter of the rows where x is 1."""
+    x, rare = np.arange(200) < 80, np.arange(200) < 20
+    dataset = make_dataset(x[:, None], np.where(rare, "rare", "usual"))
+    return grade(learn(dataset, Settings.of(**choices)))
+
+
+def test_the_cost_to_beat_is_that_of_the_cheapest_class():
+    graded = rare_class_grade(costs=((0, 20), (1, 0)))
+    assert (graded.error, graded.baseline_error) == pytest.approx((60 / 200, 20 / 200))
+    assert (graded.mean_cost, graded.baseline_cost) == pytest.approx((60 / 200, 180 / 200))
+    assert graded.cost_standard_error == pytest.approx(graded.standard_error)
+
+
+def test_trees_with_the_same_costs_are_judged_by_cost():
+    costs = ((0, 5), (1, 0))
+    tree, leaf = rare_class_grade(costs=costs), rare_class_grade(costs=costs, max_depth=0)
+    by_cost, by_error = verdict(tree, leaf), verdict(tree, rare_class_grade())
+    assert (by_cost.is_by_cost, by_cost.first_lead) == (True, pytest.approx((100 - 60) / 200))
+    assert (by_error.is_by_cost, by_error.first_lead) == (False, pytest.approx((20 - 60) / 200))
+    assert verdict(tree, tree).p_value == 1
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_test_of_costs_matches_scipys_exact_one(seed):
+    truth, *answers = np.random.default_rng(seed).integers(2, size=(3, 12))
+    graded = replace(rare_class_grade(costs=((0, 3.3), (1, 0))), truth=truth, weights=np.ones(12))
+    first, second = (replace(graded, answers=each) for each in answers)
+    savings = graded.costs[truth, answers[1]] - graded.costs[truth, answers[0]]
+    exact = permutation_test([savings], np.sum, permutation_type="samples")
+    assert verdict(first, second).p_value == pytest.approx(exact.pvalue, abs=0.01)
