@@ -69,7 +69,8 @@ def test_the_three_ways_to_grade_and_the_mean_cost(visitor):
     lines = [header, first.removesuffix("no") + "yes", *others[:3]]
     upload_test_file(visitor, "test.csv", "\n".join(lines).encode())
     expect(grade).to_contain_text("4 rows of test.csv")
-    expect(figures(visitor)).to_have_text(["25.0%", "25.0%", "0.250", "0.0%"])
+    expect(figures(visitor)).to_have_text(["0.250", "0.250", "25.0%", "0.0%"])
+    expect(grade).to_contain_text("The cost to beat")
 
 
 @pytest.mark.parametrize("learner", ["C4.5", "CART"])
@@ -107,3 +108,16 @@ def test_awkward_names_stay_text(visitor):
     visitor.choose("Class to find", "<=50K")
     expect(page.locator(".stApp img, .katex")).to_have_count(0)
     assert "\n'=1+1," in visitor.download("Download the matrix", "link")
+
+
+def test_a_small_table_and_a_class_never_given_come_with_a_next_step(visitor):
+    shown = visitor.page.locator(".st-key-page-prune")
+    visitor.open_example("Golf")
+    visitor.go("Prune")
+    expect(shown).to_contain_text("were merged. To prune further, click a size")
+    expect(shown).not_to_contain_text("never answers")
+    rows = [f"{row % 2},{'Fraud' if row < 6 else 'Legit'}" for row in range(200)]
+    visitor.upload(("claims.csv", "\n".join(["x,outcome", *rows]).encode()))
+    visitor.go("Prune")
+    expect(shown).to_contain_text('The tree never answers "Fraud"')
+    expect(shown).not_to_contain_text("were merged")
