@@ -138,7 +138,7 @@ def test_tied_features():
 def test_duplicate_headers():
     table, tree = trap("duplicate_headers")
     assert len({column.name for column in tree.columns}) == 4
-    assert any("mark" in notice for notice in table.notices)
+    assert table.notices == ('Columns that repeat a name ("mark") were renamed "mark (2)".',)
     assert (tree.split(0).column, tree.split(0).keys[1], right(table, tree)) == (1, 5, 4)
     others = prepare(table, leave_out=[tree.columns[1].name]).dataset
     assert learn(others, Settings.of(pruning="none", min_gain=1e-9)).tree.n_leaves == 1

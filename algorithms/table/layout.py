@@ -111,7 +111,7 @@ def _with_distinct_names(cells: Cells, wanted: Sequence[str]) -> Cells:
     reserved = {name.casefold() for name in written}
     uses: Counter[str] = Counter()
     names: list[str] = []
-    repeated: list[str] = []
+    repeated: dict[str, str] = {}
     given: list[str] = []
     unclaimed = set(wanted)
     for position, name in enumerate(written, start=1):
@@ -126,10 +126,13 @@ def _with_distinct_names(cells: Cells, wanted: Sequence[str]) -> Cells:
                 uses[key] += 1
         reserved.add(distinct.casefold())
         names.append(distinct)
-        if distinct != name:
-            (repeated if name else given).append(distinct)
+        if not name:
+            given.append(distinct)
+        elif distinct != name:
+            repeated[distinct] = name
     if repeated:
-        cells = _noting(cells, f"Columns that repeat a name were renamed {listed(repeated)}.")
+        old, new = listed(list(dict.fromkeys(repeated.values()))), listed(list(repeated))
+        cells = _noting(cells, f"Columns that repeat a name ({old}) were renamed {new}.")
     if given:
         cells = _noting(cells, f"Columns with no name were named {listed(given)}.")
     return replace(cells, names=names)
