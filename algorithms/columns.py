@@ -1,6 +1,6 @@
 """What a tree knows about a column, with or without the table that it came from."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Literal
@@ -27,6 +27,8 @@ class Column:
     # How the file wrote numbers and dates, so that a file to predict is read alike.
     decimal: Literal[".", ","] | None = None
     day_first: bool | None = None
+    # Words that were declared to mean missing, besides the usual ones.
+    missing: tuple[str, ...] = ()
 
     @property
     def is_ordered(self) -> bool:
@@ -42,3 +44,7 @@ class Column:
             moment = EPOCH + timedelta(seconds=value)
             return moment.isoformat(" ") if value % DAY else moment.date().isoformat()
         return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def missing_words(columns: Iterable[Column]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(word for column in columns for word in column.missing))

@@ -53,6 +53,13 @@ def test_the_report_is_graded(run):
     assert "Cross-validated error" in run("grow iris.csv --format html")[1]
 
 
+def test_a_report_with_costs_leads_with_the_cost_to_beat(run):
+    report = run("grow golf.csv --cost no yes 20 --format html")[1]
+    assert report.index("Mean cost of a row") < report.index("Cross-validated error")
+    assert f"Always giving the cheapest class</dt><dd>{9 / 14:.4g}<" in report
+    assert "guessing the majority" not in report
+
+
 def test_flags_reach_the_settings(run):
     tree = saved(
         run,
@@ -157,3 +164,21 @@ def test_a_small_run_prints_utf8_and_loads_nothing_slow():
     )
     assert done.returncode == 0, done.stderr
     assert "catégorie que l’arbre" in done.stdout.decode()
+
+
+def test_a_saved_tree_remembers_the_words_for_missing_and_predictions_keep_them(run):
+    Path("old.csv").write_text("x,y\n1,a\n2,a\n3,a\npending,a\n8,b\n9,b\n")
+    Path("new.csv").write_text("x,note\nPending,?\n999,pending\nNA,\n9,z\n")
+    grow = "grow old.csv --missing pending --missing 999"
+    assert run(f"{grow} --format json --output tree.json")[0] == 0
+    status, output, notices = run("predict tree.json new.csv")
+    assert (status, "Missing cells: 3 in 'x'" in notices) == (0, True)
+    rows = [line.split(",")[:3] for line in output.splitlines()[1:]]
+    assert rows == [
+        ["Pending", "?", "a"],
+        ["999", "pending", "a"],
+        ["NA", "", "a"],
+        ["9", "z", "b"],
+    ]
+    assert "must be NULL: 'pending', '999'." in run(f"{grow} --format sql")[1]
+    assert "must be None: 'pending', '999'." in run(f"{grow} --format python")[1]

@@ -48,7 +48,7 @@ def predict_table(tree: Tree, table: Table) -> Predictions:
     answers.insert(
         0, "prediction", pd.Categorical.from_codes(routing.predict(tree, cells), classes)
     )
-    rows = table.as_written()
+    rows = table.verbatim()
     for name in rows.columns.intersection(answers.columns):
         other = name
         while other in rows:

@@ -1,5 +1,6 @@
 """The tree as a Python module: tables of its nodes, and the few lines that walk them."""
 
+from algorithms.columns import missing_words
 from algorithms.export.templating import render
 from algorithms.rules.conditions import is_hand_leaf, is_hand_test
 from algorithms.rules.wording import printable
@@ -16,6 +17,7 @@ def python_module(tree: Tree) -> str:
         "module.py.jinja",
         tree=tree,
         used=used,
+        missing_words=missing_words(used),
         has_dates=any(column.kind == "date" for column in used),
         tests=[_test_line(tree, node) for node in inner],
         answers=[_answer_line(tree, node) for node in ends],

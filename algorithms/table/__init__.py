@@ -4,8 +4,15 @@ Bytes (`source`) become cells (`delimited`, `workbook`, `parquet`, then `layout`
 column of cells becomes numbers, dates or categories (`kinds`). `load` joins the steps.
 """
 
-from algorithms.table.load import Table, load_table, read_table
+from algorithms.table.load import StrayWordError, Table, load_table, read_table
 from algorithms.table.options import ReadOptions
 from algorithms.table.unhelpful import unhelpful_columns
 
-__all__ = ["ReadOptions", "Table", "load_table", "read_table", "unhelpful_columns"]
+__all__ = [
+    "ReadOptions",
+    "StrayWordError",
+    "Table",
+    "load_table",
+    "read_table",
+    "unhelpful_columns",
+]

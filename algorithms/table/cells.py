@@ -42,6 +42,10 @@ class AmbiguousCell(BadCell):
     """A cell with two readings, between which the other columns may decide."""
 
 
+class StrayCell(BadCell):
+    """A word among numbers or dates."""
+
+
 @dataclass(frozen=True)
 class Distinct:
     """A column's different texts, in order of first appearance, so that each is read once."""

@@ -14,6 +14,7 @@ from algorithms.table.cells import (
     NOT_AVAILABLE,
     BadCell,
     Distinct,
+    StrayCell,
     flags,
     is_among,
     is_text,
@@ -172,7 +173,7 @@ class ColumnReader:
         if self.kind or _are_strays(cells, good, bad):
             # A tree's column cannot change its kind.
             other_way = "" if self.like else ", or set the column's kind to category"
-            raise BadCell(
+            raise StrayCell(
                 cells.first_row(bad),
                 f"which is not a {kind}: correct it or list it as meaning missing{other_way}",
             )

@@ -12,7 +12,15 @@ import pyarrow as pa
 
 from algorithms.columns import Column, Kind
 from algorithms.errors import InputError
-from algorithms.table.cells import AmbiguousCell, BadCell, Cells, as_text, blanked
+from algorithms.table.cells import (
+    PADDING,
+    AmbiguousCell,
+    BadCell,
+    Cells,
+    StrayCell,
+    as_text,
+    blanked,
+)
 from algorithms.table.delimited import read_delimited
 from algorithms.table.kinds import ColumnReader, Reading
 from algorithms.table.layout import FIGURE, name_key, tidy
@@ -46,6 +54,19 @@ class Table:
             missing = pa.array(self.frame[name].isna().to_numpy())
             written[name] = pd.array(blanked(as_text(self._cells[name]), missing), dtype="str")
         return pd.DataFrame(written, index=self.frame.index, copy=False)
+
+    def verbatim(self) -> pd.DataFrame:
+        """Every cell as the file's text, even a word that means missing."""
+        written = {name: pd.array(as_text(each), dtype="str") for name, each in self._cells.items()}
+        return pd.DataFrame(written, index=self.frame.index, copy=False)
+
+
+class StrayWordError(InputError):
+    """A word among numbers or dates, with what is needed to read the file in spite of it."""
+
+    word: str
+    # The column to read as categories instead, or None if a tree has fixed its kind.
+    column: str | None
 
 
 class _SharedNotes(dict[str, dict[str, Any]]):
@@ -187,7 +208,8 @@ def _read_columns(cells: Cells, like: Sequence[Column]) -> list[Reading]:
             if not like or reader.like:
                 raise _located(attempt, reader, cells) from None
             attempt = replace(reader, kind="category").read()
-        readings.append(attempt)
+        column = replace(attempt.column, missing=tuple(reader.options.missing))
+        readings.append(replace(attempt, column=column))
     return readings
 
 
@@ -195,6 +217,7 @@ def _reader(
     name: str, cells: pa.ChunkedArray, options: ReadOptions, like: Column | None
 ) -> ColumnReader:
     if like:
+        options = replace(options, missing=(*like.missing, *options.missing))
         return ColumnReader(name, cells, options, like.kind, like, like.decimal, like.day_first)
     return ColumnReader(name, cells, options, options.kinds.get(name))
 
@@ -216,9 +239,14 @@ def _cell(reader: ColumnReader, row: int) -> str:
 
 
 def _located(fault: BadCell, reader: ColumnReader, cells: Cells) -> InputError:
-    cell = quoted(_cell(reader, fault.row))
+    cell = _cell(reader, fault.row)
     place = f"{cells.locate(fault.row)}, column {quoted(reader.name)}"
-    return InputError(f"{place}, holds {cell}, {fault}.")
+    message = f"{place}, holds {quoted(cell)}, {fault}."
+    if not isinstance(fault, StrayCell):
+        return InputError(message)
+    stray = StrayWordError(message)
+    stray.word, stray.column = cell.strip(PADDING), None if reader.like else reader.name
+    return stray
 
 
 def _shared(habits: Iterable[Habit | None]) -> Habit | None:
@@ -252,10 +280,14 @@ def _notes(columns: Sequence[Column]) -> _SharedNotes:
                 "spellings": dict(column.spellings),
                 "decimal": column.decimal,
                 "day_first": column.day_first,
+                "missing": column.missing,
             },
         )
         for column in columns
-        if column.spellings or column.decimal == "," or column.day_first is not None
+        if column.spellings
+        or column.missing
+        or column.decimal == ","
+        or column.day_first is not None
     )
 
 

@@ -94,7 +94,7 @@ def _show_answer(
 ) -> None:
     left, right = grades
     judged = None
-    if left and right:
+    if left and right and len(found.comparison.changed_rows):
         judged = workspace.jobs.ensure("verdict", (left, right), lambda _: verdict(left, right))
     waiting = "Trying both on unseen rows…"
     for job in jobs:

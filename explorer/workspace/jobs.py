@@ -23,6 +23,8 @@ class Job(Generic[Result]):
         self.state: State = "running"
         self.result: Result | None = None
         self.error: str | None = None
+        # What `error` words, where the input was at fault: a page may offer a way out.
+        self.refusal: InputError | None = None
         self.stage, self.done = "Working", 0.0
         self._has_ended = False
         self._thread = threading.Thread(target=self._run, args=(work, on_end), daemon=True)
@@ -52,6 +54,8 @@ class Job(Generic[Result]):
         except Cancelled:
             self.state = "cancelled"
         except Exception as fault:
+            if isinstance(fault, InputError):
+                self.refusal = fault.with_traceback(None)
             self.error, self.state = _message(fault), "failed"
         on_end()
         self._has_ended = True

@@ -3,6 +3,8 @@ import io
 import pandas as pd
 from playwright.sync_api import expect
 
+from tests.browser.test_predict import predict_file
+from tests.browser.test_prune import upload_test_file
 from tests.tables import example_path
 
 
@@ -65,3 +67,29 @@ def test_many_columns_are_listed_a_page_at_a_time(visitor):
     visitor.page.get_by_label("Find a column").fill("c299")
     visitor.page.keyboard.press("Enter")
     expect(visitor.page.locator(".columns tbody th")).to_have_text(["c299"])
+
+
+def test_a_stray_word_is_settled_in_one_click_and_the_tree_remembers_it(visitor):
+    page = visitor.page
+    rows = [f"{n},{n},{n > 9}" for n in range(1, 20)]
+    content = "\n".join(["amount,size,large", "pending,<b>,False", *rows]).encode()
+    visitor.upload(("claims.csv", content))
+    visitor.click("Put it right")
+    visitor.click('Treat "pending" as missing')
+    expect(page.get_by_role("button", name='Treat "<b>" as missing')).to_be_visible()
+    visitor.click("Make the column a category")
+    expect(page.get_by_label("Kind of amount")).to_have_value("number")
+    expect(page.get_by_label("Kind of size")).to_have_value("category")
+
+    visitor.go("Prune")
+    visitor.click("A test file", "radio")
+    upload_test_file(visitor, "test.csv", b"amount,large\npending,False\nlost,True\n")
+    visitor.click('Treat "lost" as missing')
+    expect(page.locator(".grade")).to_contain_text("2 rows of test.csv")
+
+    visitor.go("Predict")
+    visitor.click("A whole file", "radio")
+    predict_file(visitor, "new.csv", b"amount\npending\nlost\n")
+    expect(page.get_by_role("button", name="Make the column a category")).to_have_count(0)
+    visitor.click('Treat "lost" as missing')
+    expect(page.locator(".predictions td:last-child")).to_have_text(["pending", "lost"])

@@ -18,6 +18,7 @@ from algorithms.export.sql import expression, proof
 from algorithms.export.sql.syntax import double
 from algorithms.learning import learn
 from algorithms.runtime.progress import Cancelled
+from algorithms.table import load_table
 from algorithms.tree import BLEND, PRESETS, STAY, Mark, Settings, Split
 from tests.export.made_up import COLUMNS, assemble, random_rows, random_tree, with_holes
 from tests.export.running import (
@@ -173,3 +174,13 @@ def test_a_single_leaf():
     table, tree = grown(example_path("golf"), max_depth=0)
     assert_exports_agree(tree, table.frame)
     assert prove_sql(tree, table) == (14, 14)
+
+
+def test_a_new_spelling_is_missing_to_the_exports_and_their_headers_say_so():
+    rows = ["North,a", "north,a", "North ,a", *["South,b"] * 4]
+    tree = grown("\n".join(["region,y", *rows]).encode())[1]
+    table = load_table(b"region\nnorth\nNorth \nNORTH\n?\n", like=tree.columns)
+    assert by_tree(tree, table.frame) == ["a", "a", "a", "b"]
+    for format, run in (("python", by_python), ("sql", by_sqlite)):
+        assert run(tree, table.as_written()) == ["a", "a", "b", "b"]
+        assert "Any other text counts as missing" in export(tree, format)

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from algorithms.columns import missing_words
 from algorithms.export.sql.blending import blended_class
 from algorithms.export.sql.syntax import Predicates, class_literals, quoted, sql_type
 from algorithms.rules.conditions import (
@@ -61,7 +62,11 @@ def _header(tree: Tree) -> Iterator[str]:
     if "date" in kinds:
         yield "Times are in UTC. In SQLite they are text: YYYY-MM-DD or YYYY-MM-DD HH:MM:SS."
     if "category" in kinds:
-        yield "A category that the tree never saw counts as missing."
+        yield "A category matches only if spelt exactly as in the training file, case and spaces"
+        yield "included. Any other text counts as missing. Splitscope's own reader would match a"
+        yield "new spelling (NORTH for North), so it can give such a row another class."
+    if words := ", ".join(map(repr, missing_words(columns))):
+        yield f"These meant missing in the training file, and must be NULL: {words}."
     if max(Counter(column.name.lower() for column in columns).values()) > 1:
         yield "Some names differ only by case, which SQLite and DuckDB cannot tell apart."
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from explorer.pages.data.columns import show_columns, show_preview
 from explorer.pages.data.label import choose_label, choose_positive
-from explorer.pages.data.reading import show_reading
+from explorer.pages.data.reading import show_reading, show_ways_out
 from explorer.pages.parts import card, heading, note
 from explorer.workspace import Data, Request, Workspace
 
@@ -52,6 +52,7 @@ def _show_failure(workspace: Workspace, request: Request, message: str) -> None:
         is_new = not workspace.data or workspace.data.source is not request.source
         heading(f"{request.source.name} could not be {'used' if is_new else 'read that way'}")
         note(message, "error")
+        show_ways_out(workspace.reread, request.options, workspace.jobs.get("read"))
         if request.table:
             choose_label(workspace, request.table, request.choices)
         show_reading(workspace.reread, request.options, request.table)

@@ -1,13 +1,17 @@
 """What the reader understood, and the form that overrules it."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from algorithms.errors import InputError
-from algorithms.table import ReadOptions, Table
-from explorer.pages.parts import note
+from algorithms.table import ReadOptions, StrayWordError, Table
+from algorithms.table.wording import quoted
+from explorer.figures.markup import render
+from explorer.pages.parts import Event, html_view, note
+from explorer.workspace import Job
 
 Reread = Callable[[ReadOptions], None]
 
@@ -51,6 +55,22 @@ def show_reading(reread: Reread, options: ReadOptions, table: Table | None) -> N
         )
         if st.form_submit_button("Read again"):
             _read_again(reread, fields)
+
+
+def show_ways_out(reread: Reread, options: ReadOptions, job: Job[Any] | None) -> None:
+    """One click for each way past a stray word, if that is what stopped the job."""
+    stray = job.refusal if job else None
+    if not isinstance(stray, StrayWordError):
+        return
+
+    def receive(event: Event) -> None:
+        if event["type"] == "missing":
+            reread(replace(options, missing=(*options.missing, stray.word)))
+        elif stray.column:
+            reread(replace(options, kinds={**options.kinds, stray.column: "category"}))
+
+    html = render("data/ways_out", word=quoted(stray.word), column=stray.column)
+    html_view(html, key="ways-out", on_event=receive)
 
 
 def _read_again(reread: Reread, fields: dict[str, Any]) -> None:

@@ -10,7 +10,7 @@ from algorithms.runtime.progress import Progress
 from algorithms.table import ReadOptions, Table, load_table
 from algorithms.tree import Tree, phrases
 from explorer.figures.markup import render
-from explorer.pages.data.reading import show_reading
+from explorer.pages.data.reading import show_reading, show_ways_out
 from explorer.pages.opening import take_bytes
 from explorer.pages.parts import card, finished, heading, html_view, note
 from explorer.workspace import Download, Source, Workspace
@@ -48,6 +48,7 @@ def show_file(workspace: Workspace, tree: Tree) -> None:
             heading(f"{source.name} could not be predicted")
         if result := finished(job, "Predicting"):
             _show_predictions(workspace, *result)
+        show_ways_out(upload.reread, options, job)
     if job.state != "running":
         with side, card("reading"):
             heading("How the file is read")

@@ -1,6 +1,6 @@
 """The current tree's scores, on rows that neither grew nor pruned it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import streamlit as st
@@ -9,9 +9,11 @@ from algorithms.evaluation import Grade, grade, grade_on_table, unavoidable_erro
 from algorithms.evaluation.grading import Method, usual_method
 from algorithms.export import safe_csv
 from algorithms.learning import Fit
+from algorithms.table import ReadOptions
 from explorer.figures import scores
 from explorer.figures.error_charts import roc_chart
 from explorer.figures.markup import render
+from explorer.pages.data.reading import show_ways_out
 from explorer.pages.opening import take_bytes
 from explorer.pages.parts import bound, card, chart, finished, heading, html_view, note
 from explorer.workspace import Download, Source, Workspace
@@ -29,6 +31,7 @@ class _Choice:
     # None for a test file.
     method: Method | None
     test_file: Source | None = None
+    options: ReadOptions = field(default_factory=ReadOptions)
     uploads: int = 0
 
 
@@ -63,20 +66,22 @@ def show_grades(workspace: Workspace, fit: Fit) -> None:
 def _on_test_file(workspace: Workspace, fit: Fit, choice: _Choice) -> Grade | None:
     label = "Other rows with the same columns, the label included"
     if upload := st.file_uploader(label, key=f"test-file-{choice.uploads}"):
-        choice.test_file = Source(upload.name, take_bytes(upload))
+        choice.test_file, choice.options = Source(upload.name, take_bytes(upload)), ReadOptions()
         choice.uploads += 1
         st.rerun()
-    source, data = choice.test_file, workspace.data
+    source, options, data = choice.test_file, choice.options, workspace.data
     if source is None or data is None:
         return None
     content = source.content
     assert isinstance(content, bytes)
     job = workspace.jobs.ensure(
         "test grade",
-        (fit, source),
-        lambda _: grade_on_table(fit.tree, data.prepared, content, source.name),
+        (fit, source, options),
+        lambda _: grade_on_table(fit.tree, data.prepared, content, source.name, options),
     )
-    return finished(job, "Predicting the test file")
+    found = finished(job, "Predicting the test file")
+    show_ways_out(partial(setattr, choice, "options"), options, job)
+    return found
 
 
 def _show_scores(workspace: Workspace, fit: Fit, found: Grade) -> None:
