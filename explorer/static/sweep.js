@@ -122,6 +122,7 @@ export function createSweep(report) {
       const { margin } = next.figure.layout;
       readings.style.inset = `0 ${margin.r}px ${margin.b}px ${margin.l}px`;
       rule.style.bottom = `${margin.b}px`;
+      frame.classList.toggle("by-branch", !next.cuts);
       handle.hidden = !next.stops.length;
       slider.ariaValueMax = next.count;
       lines.forEach(({ children: [title, first, second, constant] }, row) => {
