@@ -45,8 +45,8 @@ def test_trees_with_the_same_costs_are_judged_by_cost(visitor):
     visitor.page.get_by_text("Set the cost of each mistake").click()
     visitor.click("Apply")
     visitor.go("Compare")
-    expect(answer(visitor)).to_contain_text("difference in cost")
-    expect(answer(visitor)).to_contain_text("a row costs")
+    expect(answer(visitor)).to_contain_text("The left tree costs less, by more than noise")
+    expect(answer(visitor)).to_contain_text("0.026 on the left and 0.044 on the right")
 
 
 def test_upload_adult_step_drag_compare_and_download_the_rules(visitor):
@@ -108,8 +108,10 @@ def test_golf_from_humidity_is_compared_with_id3_and_undone_then_the_bank_is_rea
     expect(visitor.node(0)).to_contain_text("outlook")
     visitor.open_example("Bank")
     visitor.click("Calculation", "tab")
-    results = page.locator(".calculation .result b").all_inner_texts()
-    assert (results[0], *results[-4:-2]) == ("0.9544", "0.5000", "0.4544")
+    for name, result in {"H(node)": "0.9544", "Weighted sum": "0.5000", "Gain": "0.4544"}.items():
+        expect(page.locator(f'.calculation dt:text-is("{name}") + dd .result b')).to_have_text(
+            result
+        )
 
 
 def test_awkward_names_stay_text(visitor):
