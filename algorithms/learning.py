@@ -20,6 +20,7 @@ from algorithms.pruning.outcome import Pruned, merge_agreeing
 from algorithms.pruning.pessimistic import collapse, prune_pessimistic
 from algorithms.pruning.reduced_error import prune_reduced_error
 from algorithms.runtime.progress import Progress, silent
+from algorithms.table.wording import listed
 from algorithms.tree import Settings, Tree
 
 FEWEST_ROWS_TO_VALIDATE = 100
@@ -69,14 +70,22 @@ class Fit:
 
     @property
     def notices(self) -> tuple[str, ...]:
+        tree, notices = self.tree, []
         if self.pruned.method == "merge" and self.settings.pruning != "none":
-            return (
+            notices.append(
                 f"Under {FEWEST_ROWS_TO_VALIDATE} rows is too few to prune by cross-validation, "
-                "so only leaves that agree were merged.",
+                "so only leaves that agree were merged."
             )
         if len(self.set_aside.indices):
-            return ("A third of the rows were set aside to prune the tree, and did not grow it.",)
-        return ()
+            notices.append("A third of the rows were set aside to prune the tree, not to grow it.")
+        never_given = np.setdiff1d(np.arange(self.dataset.n_classes), tree.answer[tree.is_leaf])
+        if len(never_given) and not self.is_edited:
+            names = listed([str(tree.label.categories[code]) for code in never_given])
+            notices.append(
+                f"The tree never answers {names}. If missing such a row is dear, raise the cost "
+                "of that mistake in the learner's settings."
+            )
+        return tuple(notices)
 
 
 def learn(

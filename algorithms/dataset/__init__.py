@@ -2,7 +2,7 @@
 
 from algorithms.dataset.dataset import Cells, Dataset, Rows, block_of
 from algorithms.dataset.encoding import encode_like, make_dataset
-from algorithms.dataset.preparing import Prepared, needs_bands, prepare
+from algorithms.dataset.preparing import Prepared, needs_bands, prepare, usual_label
 
 __all__ = [
     "Cells",
@@ -14,4 +14,5 @@ __all__ = [
     "make_dataset",
     "needs_bands",
     "prepare",
+    "usual_label",
 ]

@@ -30,6 +30,12 @@ class Prepared:
     notices: tuple[str, ...]
 
 
+def usual_label(table: Table) -> str:
+    """The last column that has any value."""
+    filled = (name for name in reversed(table.frame.columns) if table.frame[name].count())
+    return next(filled, table.columns[-1].name)
+
+
 def needs_bands(table: Table, label: str) -> bool:
     series = table.frame[label]
     return _column(table, label).is_ordered and series.nunique() > _MOST_NUMERIC_CLASSES
@@ -43,13 +49,8 @@ def prepare(
     keep: Collection[str] = (),
     label_bands: int | None = None,
 ) -> Prepared:
-    """The label is the last column with any value, unless told. With `label_bands=0`, each of its
-    values is a class.
-    """
-    if label is None:
-        filled = (name for name in reversed(table.frame.columns) if table.frame[name].count())
-        label = next(filled, table.columns[-1].name)
-    label_column = _column(table, label)
+    """With `label_bands=0`, each value of the label is a class."""
+    label_column = _column(table, usual_label(table) if label is None else label)
     label = label_column.name
     if not table.frame[label].count():
         raise InputError(f"The label {label!r} is empty in every row. Choose another column.")

@@ -18,14 +18,19 @@ class Scored:
     tables: np.ndarray
     # The branch that they joined, or -1.
     missing_side: np.ndarray
-    # The entropy or Gini index of the rows in the table, of each branch, and their weighted mean.
+    # The entropy or Gini index of the rows in the table, and of each branch.
     before: np.ndarray
     branch_impurities: np.ndarray
-    after: np.ndarray
+    # Each branch's impurity times its share of the rows.
+    branch_terms: np.ndarray
     # The part of the node's weight that is in the table.
     known_share: np.ndarray
     gain: np.ndarray
     split_info: np.ndarray
+
+    @property
+    def after(self) -> np.ndarray:
+        return self.branch_terms.sum(axis=1)
 
     @property
     def ratio(self) -> np.ndarray:
@@ -74,11 +79,11 @@ def score(tree: Tree, tables: np.ndarray, missing: np.ndarray, side: int | None 
     known = sizes.sum(axis=1)
     by_branch = impurities(weighted, rules.impurity)
     before = impurities(weighted.sum(axis=1), rules.impurity)
-    after = (by_branch * sizes).sum(axis=1) / np.where(known > 0, known, 1)
+    terms = by_branch * sizes / np.where(known > 0, known, 1)[:, None]
     share = known / (known + unknown[:, 0])
     split_info = impurities(np.hstack([sizes, unknown]), search.ENTROPY)
-    gain = np.maximum(share * (before - after), 0)
-    return Scored(tables, sides, before, by_branch, after, share, gain, split_info)
+    gain = np.maximum(share * (before - terms.sum(axis=1)), 0)
+    return Scored(tables, sides, before, by_branch, terms, share, gain, split_info)
 
 
 def score_split(

@@ -141,8 +141,7 @@ def _by_branch(
     sizes, shares = _sizes_and_shares(scored.tables[0][branches], positive)
     impurities = scored.branch_impurities[0][branches]
     weights = scored.tables[0][branches] @ sweep.node.tilt
-    # The terms of `scored.after`, as a student writes them.
-    parts = weights / weights.sum() * impurities
+    parts = scored.branch_terms[0][branches]
     curves = [
         _bars(edges, shares, "var(--border)", 2),
         _bars(edges, impurities, "var(--border)", 3),

@@ -70,6 +70,8 @@ class Jobs:
         self._revisions = count(1)
         # Changes whenever a job has something new to show.
         self.revision = 0
+        # From `cancel` until `resume`.
+        self.is_halted = False
 
     def ensure(
         self, name: str, key: object, work: Callable[[Progress], Result], wait: float = 0.15
@@ -106,11 +108,13 @@ class Jobs:
 
     def cancel(self) -> None:
         """Stop all work, which stays stopped until `resume`."""
+        self.is_halted = True
         for job in self.having("running"):
             job.cancel()
 
     def resume(self) -> None:
         """Forget what was cancelled, so that it starts again when a page next asks for it."""
+        self.is_halted = False
         with self._lock:
             self._jobs = {name: job for name, job in self._jobs.items() if job.state != "cancelled"}
 

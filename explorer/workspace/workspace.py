@@ -243,7 +243,12 @@ class Workspace:
                     self._go_to(self._past.pop())
                 self.problem = job.error
         if self.fit and self.version.grade is None:
-            self.jobs.ensure("grade", self.version, partial(_grade, self.version, self.fit), 0)
+            job = self.jobs.ensure(
+                "grade", self.version, partial(_grade, self.version, self.fit), 0
+            )
+            # Cancel may have come just as the tree was finished, with nothing left to stop.
+            if self.jobs.is_halted:
+                job.cancel()
 
     def _ask(self, request: Request) -> None:
         """A saved tree that waits for its table goes on waiting, however often that is read."""

@@ -220,3 +220,24 @@ def test_other_rows_than_a_saved_trees_are_said_to_be_so(golf):
     swapped = GOLF.content.read_bytes().replace(b"rain,mild,high,true", b"rain,mild,high,false")
     workspace.open(Source("golf.csv", swapped))
     assert "not the rows" in settled(workspace).problem
+
+
+def test_a_cancel_between_two_jobs_stops_the_second(golf, monkeypatch):
+    release = threading.Event()
+    monkeypatch.setattr(
+        "explorer.workspace.workspace.grade", lambda fit, progress: release.wait(60)
+    )
+    golf.jobs.drop("grade")
+    golf.version.grade = None
+    golf.jobs.cancel()
+    assert settled(golf).jobs.get("grade").state == "cancelled"
+    golf.jobs.resume()
+    assert settled(golf).jobs.get("grade").state == "running"
+    release.set()
+
+
+def test_an_empty_last_column_is_not_the_label():
+    workspace = settled(Workspace(Source("t.csv", b"size,kind,notes\n1,a,\n2,b,\n")))
+    assert workspace.tree.label.name == "kind"
+    workspace.choose(label="notes")
+    assert "'notes' is empty" in settled(workspace).reading_error

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from algorithms.dataset import needs_bands
+from algorithms.dataset import needs_bands, usual_label
 from algorithms.dataset.preparing import DEFAULT_LABEL_BANDS
 from algorithms.export.palette import class_colours
 from algorithms.table import Table
@@ -15,7 +15,7 @@ _BANDS = (2, 3, 4, 5, 6, 8, 10)
 
 def choose_label(workspace: Workspace, table: Table, choices: Choices) -> None:
     columns = {column.name: column for column in table.columns}
-    label = choices.label or table.columns[-1].name
+    label = choices.label or usual_label(table)
     st.selectbox(
         "Label",
         list(columns),
