@@ -56,7 +56,9 @@ def _ydf(features: np.ndarray, labels: np.ndarray, depth: int | None) -> Predict
 
 
 def _lightgbm(features: np.ndarray, labels: np.ndarray, depth: int | None) -> Predictor:
-    options = {"objective": "binary", "max_depth": depth or -1, "num_leaves": 2 ** (depth or 17)}
+    # It sets memory aside for every leaf allowed. A full tree here has one for about 20 rows.
+    leaves = 2**depth if depth else len(labels) // 16
+    options = {"objective": "binary", "max_depth": depth or -1, "num_leaves": leaves}
     options |= {
         "min_data_in_leaf": 1,
         "boost_from_average": False,

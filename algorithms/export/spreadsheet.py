@@ -1,32 +1,46 @@
-"""CSV that a spreadsheet opens without running anything in it."""
+"""CSV that a spreadsheet opens without running anything in it.
 
-import csv
+Arrow's own writer quotes every cell of text, and pandas' is several times slower than this.
+"""
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-_FORMULA = r"(?s)\s*[=+\-@].|[\t\r]"
+from algorithms.runtime.threads import in_parallel
+
+_FORMULA = r"(?s)^(?:[\s\pZ]*[=+\-@].|[\t\r])"
 # A signed number, however its digits are grouped, is only a number.
-_NUMBER = "\\s*[+-][0-9.,][0-9.,' \xa0\u202f]*(?:[eE][+-]?[0-9]+)?\\s*[%€£$]?"
+_NUMBER = "^\\s*[+-][0-9.,][0-9.,' \xa0\u202f]*(?:[eE][+-]?[0-9]+)?\\s*[%€£$]?$"
+_NEEDS_QUOTES = '[",\r\n]'
+_CELLS_AT_A_TIME = 1_000_000
 
 
 def safe_csv(frame: pd.DataFrame) -> str:
     """The frame without its index. Text that would be a formula gets a leading apostrophe."""
-    columns = [
-        _as_text(cells) if cells.dtype.kind == "O" else cells
-        for _, cells in pd.DataFrame(frame, copy=False).items()
-    ]
-    header = _as_text(pd.Series(list(map(str, frame.columns))))
-    safe = pd.DataFrame({place: cells.array for place, cells in enumerate(columns)}, copy=False)
-    text = safe.to_csv(index=False, header=header.tolist(), lineterminator="\n")
-    if "\r" not in text:
+    columns = [cells for _, cells in pd.DataFrame(frame, copy=False).items()]
+    header = ",".join(_written(pd.Series(list(map(str, frame.columns)))).to_pylist())
+    step = max(_CELLS_AT_A_TIME // len(columns), 1_000)
+
+    def lines(start: int) -> str:
+        cells = [_written(column.iloc[start : start + step]) for column in columns]
+        return "\n".join(pc.binary_join_element_wise(*cells, ",").to_pylist())
+
+    return "\n".join([header, *in_parallel(lines, range(0, len(frame), step), frame.size), ""])
+
+
+def _written(cells: pd.Series) -> pa.Array:
+    is_number = cells.dtype.kind in "iuf"
+    text = pa.array(cells if is_number else cells.astype("str")).cast(pa.string()).fill_null("")
+    if is_number:
         return text
-    # The csv module quotes a carriage return only where it is part of the line ending.
-    return safe.to_csv(
-        index=False, header=header.tolist(), lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC
-    )
-
-
-def _as_text(cells: pd.Series) -> pd.Series:
-    text = cells.astype("str")
-    is_formula = text.str.match(_FORMULA) & ~text.str.fullmatch(_NUMBER)
-    return text.mask(is_formula, "'" + text) if is_formula.any() else text
+    is_formula = pc.match_substring_regex(text, _FORMULA)
+    if pc.any(is_formula).as_py():
+        is_formula = pc.and_not(is_formula, pc.match_substring_regex(text, _NUMBER))
+    if pc.any(is_formula).as_py():
+        text = pc.if_else(is_formula, pc.binary_join_element_wise("'", text, ""), text)
+    needs_quotes = pc.match_substring_regex(text, _NEEDS_QUOTES)
+    if pc.any(needs_quotes).as_py():
+        quoted = pc.binary_join_element_wise('"', pc.replace_substring(text, '"', '""'), '"', "")
+        text = pc.if_else(needs_quotes, quoted, text)
+    return text

@@ -10,6 +10,7 @@ from algorithms.runtime.jit import helper, kernel
 from algorithms.tree import BLEND, STAY, Missing
 
 _SHARE, _SURROGATES = int(Missing.SHARE), int(Missing.SURROGATES)
+AS_TESTS, AS_SURROGATES, FOR_KEYS_ONLY = range(3)
 
 
 class Children(NamedTuple):
@@ -32,7 +33,7 @@ def _send(word: int, child: int, weight: float, children: Children) -> None:
 def apply_tests(
     words: np.ndarray,
     tests: np.ndarray,
-    are_surrogates: bool,
+    purpose: int,
     n_groups: np.ndarray,
     multiway: bool,
     nodes: Nodes,
@@ -46,7 +47,7 @@ def apply_tests(
     Surrogates take only the entries that are left. Returns each test's number of keys, and the
     keys as (branch, entry just below, entry at the key), with -1 for no entry.
     """
-    room = 0
+    are_surrogates, room = purpose == AS_SURROGATES, 0
     for node, column, _ in tests:
         size = nodes.bounds[node + 1] - nodes.bounds[node]
         room += max(n_groups[column] if multiway else min(n_groups[column], size), 2)
@@ -62,6 +63,8 @@ def apply_tests(
                 -1,
             )
             written += 1
+        if purpose == FOR_KEYS_ONLY and not grouped:
+            first, last = cut, cut + 1
         rank = -1
         for index in range(first, last):
             word = line[index]

@@ -163,7 +163,7 @@ class Level:
         splitting = (winners >= 0).nonzero()[0]
         tests = np.ones((len(splitting), 3), np.int64)
         tests[:, 0], tests[:, 1] = splitting, winners[splitting]
-        applied = self._apply(tests, False, scores, children)
+        applied = self._apply(tests, dividing.AS_TESTS, scores, children)
         np.add.reduce(children.counts, axis=1, out=children.known)
         return applied
 
@@ -171,7 +171,7 @@ class Level:
         """The best test of each of these columns, at a level of one node."""
         tests = np.stack([np.zeros_like(columns), columns, np.ones_like(columns)], axis=1)
         widest = np.array([self._widths.argmax()])
-        return self._apply(tests, False, scores, self.new_children(widest))
+        return self._apply(tests, dividing.FOR_KEYS_ONLY, scores, self.new_children(widest))
 
     def impose(self, branches: np.ndarray, rows: Rows, children: Children) -> None:
         """Take these rows' branches from a test that was not searched for."""
@@ -194,7 +194,9 @@ class Level:
         column = np.argsort(-scores.gain.T, axis=1, kind="stable")[:, :MOST_SURROGATES]
         node = np.broadcast_to(np.arange(len(self))[:, None], column.shape)
         tests = np.stack([node, column, low_branch[column, node]], axis=-1)
-        return self._apply(tests[scores.gain[column, node] > 0], True, scores, children)
+        return self._apply(
+            tests[scores.gain[column, node] > 0], dividing.AS_SURROGATES, scores, children
+        )
 
     def place_missing(self, winners: np.ndarray, scores: Scores, children: Children) -> np.ndarray:
         """Send down what no test placed. Returns each node's fallback."""
@@ -235,9 +237,9 @@ class Level:
     def _cells(self) -> int:
         return self.n_entries * len(self.words)
 
-    def _apply(self, tests: np.ndarray, spare: bool, scores: Scores, children: Children) -> Tests:
+    def _apply(self, tests: np.ndarray, purpose: int, scores: Scores, children: Children) -> Tests:
         n_keys, keys = dividing.apply_tests(
-            self.words, tests, spare, self.n_groups, self.rules.multiway, self.nodes,
+            self.words, tests, purpose, self.n_groups, self.rules.multiway, self.nodes,
             self.rules.weighted, scores, self._branch_of, children,
         )  # fmt: skip
         if len(self._row_of_copy):
