@@ -43,8 +43,8 @@ def _peak_over_table(pruning: str) -> float:
 
 
 def tenfold() -> Iterator[Result]:
-    def growth(work: str, size: int, small: float, large: float) -> Result:
-        allowed = 10 * log(10 * size) / log(size)
+    def growth(work: str, sizes: tuple[int, int], small: float, large: float) -> Result:
+        allowed = sizes[1] * log(sizes[1]) / (sizes[0] * log(sizes[0]))
         found = f"{duration(small)} to {duration(large)}: {large / small:.1f}x"
         return Result(work, found, "", f"n log n: {allowed:.1f}x", large / small <= allowed)
 
@@ -52,11 +52,14 @@ def tenfold() -> Iterator[Result]:
         model = TreeClassifier(pruning="none", max_depth=10)
         return fastest(partial(model.fit, *tables.numeric(rows, columns)))[0]
 
-    yield growth("fit, 1 to 10 million rows", 10**6, fit_time(10**6, 20), fit_time(10**7, 20))
-    yield growth("fit, 200 to 2,000 columns", 200, fit_time(20_000, 200), fit_time(20_000, 2_000))
+    yield growth(
+        "fit, 1 to 10 million rows", (10**6, 10**7), fit_time(10**6, 20), fit_time(10**7, 20)
+    )
+    yield growth(
+        "fit, 200 to 2,000 columns", (200, 2_000), fit_time(20_000, 200), fit_time(20_000, 2_000)
+    )
     models = [TreeClassifier(pruning="none").fit(*tables.numeric(rows)) for rows in (10**5, 10**6)]
     small, large = (model.get_n_leaves() for model in models)
     for name in FORMATS:
         times = [fastest(partial(model.export, name))[0] for model in models]
-        times[1] *= 10 * small / large
-        yield growth(f"export as {name}, {small:,} to {10 * small:,} leaves", small, *times)
+        yield growth(f"export as {name}, {small:,} to {large:,} leaves", (small, large), *times)
