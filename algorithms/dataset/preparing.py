@@ -50,6 +50,7 @@ def prepare(
     label_bands: int | None = None,
 ) -> Prepared:
     """With `label_bands=0`, each value of the label is a class."""
+    is_chosen = label is not None
     label_column = _column(table, usual_label(table) if label is None else label)
     label = label_column.name
     if not table.frame[label].count():
@@ -58,6 +59,8 @@ def prepare(
     for name in keep:
         left_out.pop(_column(table, name).name, None)
     notices = [f"Left out {name!r}: {reason.rstrip('.')}." for name, reason in left_out.items()]
+    if not is_chosen and label != table.columns[-1].name:
+        notices.insert(0, f"The last column is empty, so the label is {label!r}.")
     left_out |= {_column(table, name).name: "by choice" for name in leave_out}
 
     frame = table.frame
