@@ -46,10 +46,11 @@ def hand_test(
 
 def split_by_hand(fit: Fit, node: int, split: Split) -> Fit:
     """Give the node this test. Its branches are leaves until they are grown or split in turn."""
-    table, missing = branch_table(fit.tree, split, fit.dataset, _rows_at(fit, node))
+    rows = _rows_at(fit, node)
+    table, missing = branch_table(fit.tree, split, fit.dataset, rows)
     if table.any(axis=1).sum() + (split.asks_if_missing and missing.any()) < 2:
         raise InputError("That test sends every row of this node the same way.")
-    return _impose(fit, node, split, Mark.HAND_SPLIT)
+    return _impose(fit, node, rows, split, Mark.HAND_SPLIT)
 
 
 def make_leaf(fit: Fit, node: int) -> Fit:
@@ -71,7 +72,7 @@ def grow_step(fit: Fit, node: int) -> Fit:
     )
     if len(step) == 1:
         raise InputError("The learner stops here: with these settings, this node is a leaf.")
-    return _impose(fit, node, step.split(0), Mark.HAND_STEP)
+    return _impose(fit, node, rows, step.split(0), Mark.HAND_STEP)
 
 
 def grow_subtree(fit: Fit, node: int, progress: Progress = silent) -> Fit:
@@ -104,7 +105,7 @@ def replay(edited: Tree, fit: Fit, progress: Progress = silent) -> Fit:
         if pinned[old]:
             split = edited.split(old)
             split = replace(split, column=index[edited.columns[split.column].name])
-            fit = _impose(fit, node, split, Mark(edited.mark[old]))
+            fit = _impose(fit, node, _rows_at(fit, node), split, Mark(edited.mark[old]))
         elif edited.by_hand[old]:
             fit = _grafted(fit, node, _leaf(fit, node, Mark(edited.mark[old])))
         else:
@@ -142,8 +143,8 @@ def _leaf(fit: Fit, node: int, mark: Mark) -> Tree:
     return replace(stump(fit.tree, [], STAY), counts=counts, mark=marks)
 
 
-def _impose(fit: Fit, node: int, split: Split, mark: Mark) -> Fit:
-    tree, dataset, rows = fit.tree, fit.dataset, _rows_at(fit, node)
+def _impose(fit: Fit, node: int, rows: Rows, split: Split, mark: Mark) -> Fit:
+    tree, dataset = fit.tree, fit.dataset
     policy, splits = fit.settings.preset.missing, [split]
     scored = score_split(tree, split, dataset, rows)
     fallback = int(scored.tables[0].sum(axis=1).argmax())
