@@ -65,8 +65,8 @@ class Fit:
         return self.grown.weight[0] < FEWEST_ROWS_TO_VALIDATE or len(self.rows.indices) < 2
 
     def grow_again(self, rows: Rows, progress: Progress) -> Tree:
-        """The unpruned tree that the same learner grows on other rows."""
-        return grow(self.presorted, rows, self.settings, progress)
+        """The unpruned tree that the same learner grows on some rows, to predict the others."""
+        return grow(self.presorted, rows, self.settings, progress, for_own_table=True)
 
     @property
     def notices(self) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +42,11 @@ class Dataset:
     @property
     def rows(self) -> Rows:
         return Rows(np.arange(len(self)), self.weights)
+
+    @cached_property
+    def has_gaps(self) -> np.ndarray:
+        """By column."""
+        return np.array([np.isnan(cells).any() for cells in self.cells])
 
     def class_counts(self, rows: Rows) -> np.ndarray:
         return np.bincount(self.labels[rows.indices], rows.weights, self.n_classes).astype(float)

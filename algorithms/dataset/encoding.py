@@ -82,7 +82,8 @@ def _describe(series: pd.Series, notes: Mapping[str, Any]) -> tuple[Column, np.n
     name, content = str(series.name), pd.api.types.infer_dtype(series)
     if content not in _NUMERIC | _DATED:
         codes, categories = _factorize(series)
-        return Column(name, "category", categories, **notes), np.where(codes < 0, np.nan, codes)
+        floats = np.append(np.arange(len(categories)), np.nan)
+        return Column(name, "category", categories, **notes), floats.take(codes)
     kind: Kind = "date" if content in _DATED else "number"
     column = Column(name, kind, **notes)
     return column, encode_column(series, column)
@@ -91,10 +92,11 @@ def _describe(series: pd.Series, notes: Mapping[str, Any]) -> tuple[Column, np.n
 def _factorize(values: pd.Series | np.ndarray) -> tuple[np.ndarray, tuple[Category, ...]]:
     """Codes, and the categories present: in a categorical's own order, or as they first appear."""
     if isinstance(values.dtype, pd.CategoricalDtype):
-        categorical = pd.Categorical(values)
+        categorical = pd.array(values, copy=False)
         codes, found = categorical.codes, categorical.categories
-        is_present = np.bincount(codes + np.intp(1), minlength=len(found) + 1)[1:] > 0
-        if not is_present.all():
+        is_present = np.zeros(len(found) + 1, bool)
+        is_present[codes.astype(np.intp)] = True
+        if not (is_present := is_present[:-1]).all():
             codes, found = np.append(is_present.cumsum() - 1, -1)[codes], found[is_present]
     else:
         codes, found = pd.factorize(values)

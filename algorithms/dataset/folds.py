@@ -18,7 +18,7 @@ def alphabetical_ranks(categories: Sequence[Category]) -> np.ndarray:
 
 def in_alphabetical_codes(values: np.ndarray, categories: Sequence[Category]) -> np.ndarray:
     ranks = np.append(alphabetical_ranks(categories), np.nan)
-    return ranks[np.where(np.isnan(values), -1, values).astype(np.intp)]
+    return ranks.take(np.fmin(values, len(categories)).astype(np.intp))
 
 
 def fingerprints(dataset: Dataset, rows: Rows) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.dataset.folds import fingerprints
 from algorithms.explanation.inspection import Candidate, Inspection
-from algorithms.growth.search import MOST_CATEGORIES_TRIED_IN_FULL
+from algorithms.growth.subsets import MOST_CATEGORIES_TRIED_IN_FULL
 from algorithms.learning import Fit
 from algorithms.pruning.pessimistic import ALLOWANCE
 from algorithms.tree import Mark, Missing, Split, phrases, routing

@@ -8,11 +8,11 @@ import numpy as np
 from algorithms.columns import Column
 from algorithms.dataset.bands import midpoints
 from algorithms.explanation.inspection import Inspection
-from algorithms.growth import search
 from algorithms.growth.level import rules_of
-from algorithms.growth.presort import ENTRY_MASK
 from algorithms.growth.scoring import Scored, impurities, score
+from algorithms.growth.subsets import order_keys
 from algorithms.growth.thresholds import lowered
+from algorithms.growth.words import ENTRY_MASK
 from algorithms.tree import Split, phrases
 
 _MOST_BARS = 80
@@ -208,7 +208,7 @@ def _by_category_order(
     n_classes = len(node.counts)
     table = np.bincount(group * n_classes + labels, weights, len(present) * n_classes)
     table = np.ascontiguousarray((table.reshape(-1, n_classes) * node.tilt)[:, node.counts > 0])
-    keys = search.order_keys(table, table.sum(axis=1))
+    keys = order_keys(table)
     own = node.split if node.split and node.split.column == column else node.candidate(column).split
     is_yes = np.zeros(len(present), bool)
     if own and phrases.is_yes_no(node.tree, own):

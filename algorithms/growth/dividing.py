@@ -1,11 +1,19 @@
-"""Sending the entries of a level to their branches, keeping every column in order."""
+"""Giving each entry of a level its branch."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.growth.presort import ENTRY_MASK, LABEL_MASK, LABEL_SHIFT, MISSING_RANK, RANK_SHIFT
-from algorithms.growth.search import SLACK, Nodes, Scores
+from algorithms.growth.nodes import SLACK, Nodes, Scores, tally
+from algorithms.growth.words import (
+    ENTRY_MASK,
+    MISSING_RANK,
+    count_run,
+    first_missing,
+    label_of,
+    place,
+    rank_at,
+)
 from algorithms.runtime.jit import helper, kernel
 from algorithms.tree import BLEND, STAY, Missing
 
@@ -25,8 +33,40 @@ class Children(NamedTuple):
 
 @helper
 def _send(word: int, child: int, weight: float, children: Children) -> None:
-    children.counts[child, (word >> LABEL_SHIFT) & LABEL_MASK] += weight
+    children.counts[child, label_of(word)] += weight
     children.n_rows[child] += 1
+
+
+@helper
+def _send_run(
+    line: np.ndarray,
+    first: int,
+    last: int,
+    node: int,
+    branch: int,
+    purpose: int,
+    nodes: Nodes,
+    weighted: bool,
+    branch_of: np.ndarray,
+    children: Children,
+) -> None:
+    run, child = line[place(first) : place(last)], children.first[node] + branch
+    if purpose == AS_TESTS and not weighted:
+        for word in run:
+            branch_of[word & ENTRY_MASK] = branch
+        tally(line, first, last, nodes, False, children.counts[child])
+        children.n_rows[child] += last - first
+    elif purpose != FOR_KEYS_ONLY:
+        for word in run:
+            if purpose == AS_TESTS or branch_of[word & ENTRY_MASK] < 0:
+                branch_of[word & ENTRY_MASK] = branch
+                _send(word, child, nodes.weights[word & ENTRY_MASK], children)
+
+
+@helper
+def _note_key(keys: np.ndarray, at: int, branch: int, below: int, entry: int) -> int:
+    keys[at, 0], keys[at, 1], keys[at, 2] = branch, below, entry
+    return at + 1
 
 
 @kernel
@@ -47,46 +87,70 @@ def apply_tests(
     Surrogates take only the entries that are left. Returns each test's number of keys, and the
     keys as (branch, entry just below, entry at the key), with -1 for no entry.
     """
-    are_surrogates, room = purpose == AS_SURROGATES, 0
-    for node, column, _ in tests:
+    room = 0
+    for test in range(len(tests)):
+        node, column = tests[test, 0], tests[test, 1]
         size = nodes.bounds[node + 1] - nodes.bounds[node]
         room += max(n_groups[column] if multiway else min(n_groups[column], size), 2)
-    n_keys, keys, written = np.empty(len(tests), np.int64), np.empty((room, 3), np.int64), 0
+    n_keys, keys = np.empty(len(tests), np.int64), np.empty((room, 3), np.int64)
+    written = _apply_each(
+        words, tests, purpose, n_groups, multiway, nodes, weighted, scores,
+        branch_of, children, n_keys, keys,
+    )  # fmt: skip
+    return n_keys, keys[:written]
+
+
+@helper
+def _apply_each(
+    words: np.ndarray,
+    tests: np.ndarray,
+    purpose: int,
+    n_groups: np.ndarray,
+    multiway: bool,
+    nodes: Nodes,
+    weighted: bool,
+    scores: Scores,
+    branch_of: np.ndarray,
+    children: Children,
+    n_keys: np.ndarray,
+    keys: np.ndarray,
+) -> int:
+    written = 0
     for test in range(len(tests)):
         node, column, branch = tests[test, 0], tests[test, 1], tests[test, 2]
         line, first, last = words[column], nodes.bounds[node], nodes.bounds[node + 1]
-        grouped, cut, first_key = n_groups[column] > 0, scores.cut[column, node], written
-        for key in range((n_groups[column] if multiway else 0) if grouped else 1):
-            keys[written, 0], keys[written, 1], keys[written, 2] = (
-                key if grouped else branch,
-                -1,
-                -1,
-            )
-            written += 1
-        if purpose == FOR_KEYS_ONLY and not grouped:
-            first, last = cut, cut + 1
-        rank = -1
-        for index in range(first, last):
-            word = line[index]
-            entry, previous_rank, rank = word & ENTRY_MASK, rank, word >> RANK_SHIFT
-            if rank == MISSING_RANK:
-                if not are_surrogates:
-                    branch_of[entry] = STAY
-                continue
-            if rank != previous_rank if grouped else index == cut:
-                if grouped and multiway:
-                    branch = rank
-                else:
-                    branch = np.int64(scores.sides[column, index]) if grouped else 1 - branch
-                    keys[written, 0], keys[written, 2] = branch, entry
-                    keys[written, 1] = -1 if grouped else line[index - 1] & ENTRY_MASK
-                    written += int(branch >= 0)
-            if branch >= 0 and not (are_surrogates and branch_of[entry] >= 0):
-                branch_of[entry] = branch
-                weight = nodes.weights[entry] if weighted else 1.0
-                _send(word, children.first[node] + branch, weight, children)
+        known, first_key, use = first_missing(line, first, last), written, purpose
+        if purpose == AS_TESTS:
+            for word in line[known:last]:
+                branch_of[word & ENTRY_MASK] = STAY
+        elif purpose == AS_SURROGATES:
+            yes = children.first[node]
+            if children.n_rows[yes] + children.n_rows[yes + 1] == last - first:
+                use = FOR_KEYS_ONLY
+        for key in range(n_groups[column] if multiway else 0):
+            written = _note_key(keys, written, key, -1, -1)
+        while first < known:
+            entry = line[first] & ENTRY_MASK
+            if n_groups[column] and multiway:
+                stop, branch = count_run(line, first, known)[0], rank_at(line, first)
+            elif n_groups[column]:
+                stop, branch = count_run(line, first, known)[0], int(scores.sides[column, first])
+                written = _note_key(keys, written, branch, -1, entry) - int(branch < 0)
+            elif written == first_key:
+                stop, written = (
+                    int(scores.cut[node, column]),
+                    _note_key(keys, written, branch, -1, -1),
+                )
+            else:
+                stop, branch = known, 1 - branch
+                written = _note_key(keys, written, branch, line[first - 1] & ENTRY_MASK, entry)
+            if branch >= 0:
+                _send_run(
+                    line, first, stop, node, branch, use, nodes, weighted, branch_of, children
+                )
+            first = stop
         n_keys[test] = written - first_key
-    return n_keys, keys[:written]
+    return written
 
 
 @kernel
@@ -115,7 +179,7 @@ def place_missing(
         for child in range(first, last):
             total += children.known[child]
             largest = child if children.known[child] > children.known[largest] else largest
-        side = np.int64(scores.missing_side[winners[node], node])
+        side = np.int64(scores.missing_side[node, winners[node]])
         branch = side if side >= 0 else largest - first
         if policy == _SHARE:
             branch = BLEND
@@ -126,7 +190,7 @@ def place_missing(
             branch = STAY
 
         line, index = words[winners[node]], nodes.bounds[node + 1] - 1
-        while line[index] >> RANK_SHIFT == MISSING_RANK:
+        while rank_at(line, index) == MISSING_RANK:
             word, entry = line[index], line[index] & ENTRY_MASK
             index -= 1
             if branch_of[entry] != STAY:
@@ -149,68 +213,3 @@ def place_missing(
             branch = STAY if lead == 0 else int(lead > 0)
         fallbacks[node] = branch
     return fallbacks, np.array(copied)[1:], np.array(copy_weights)[1:]
-
-
-@kernel
-def partition(
-    words: np.ndarray,
-    target: np.ndarray,
-    bounds: np.ndarray,
-    branch_of: np.ndarray,
-    children: Children,
-    starts: np.ndarray,
-    first_copy: np.ndarray,
-) -> None:
-    """Move each child's words to its place in `starts`, dropping those of children with none.
-
-    `target` may be `words` itself, as long as no entry was shared.
-    """
-    room = 0
-    for node in range(len(bounds) - 1):
-        room = max(room, starts[children.first[node + 1]] - starts[children.first[node]])
-    aside, cursors = np.empty(room + 1, np.int64), np.empty(len(starts), np.int64)
-    for column in range(len(words)):
-        line, out = words[column], target[column]
-        for node in range(len(bounds) - 1):
-            first, last = children.first[node], children.first[node + 1]
-            start, stop = starts[first], starts[last]
-            if start == stop:
-                continue
-            here = line[bounds[node] : bounds[node + 1]]
-            if here[0] >> RANK_SHIFT == here[-1] >> RANK_SHIFT:
-                # A constant column stays so, and every loop sees that from its two ends alone.
-                word = here[0]
-                for child in range(first, last):
-                    if starts[child + 1] > starts[child]:
-                        out[starts[child]], out[starts[child + 1] - 1] = word, word
-                continue
-            sent = children.n_rows[first] + children.n_rows[last - 1]
-            if last - first == 2 and sent == len(here):
-                # Write each word to both sides and advance one: no branch to mispredict.
-                middle = starts[first + 1]
-                keep_yes, keep_no = np.uint64(middle > start), np.uint64(stop > middle)
-                yes, no = np.uint64(start), np.uint64(0)
-                for word in here:
-                    side = np.uint64(branch_of[word & ENTRY_MASK])
-                    out[yes], aside[no] = word, word
-                    yes, no = yes + (keep_yes & ~side), no + (keep_no & side)
-                start = middle
-            else:
-                for child in range(first, last):
-                    cursors[child] = starts[child] - start
-                for word in here:
-                    entry = word & ENTRY_MASK
-                    child = first + np.int64(branch_of[entry])
-                    if child >= first and starts[child + 1] > starts[child]:
-                        aside[cursors[child]] = word
-                        cursors[child] += 1
-                    elif branch_of[entry] == BLEND:
-                        part = word - entry + first_copy[entry]
-                        for child in range(first, last):
-                            if children.known[child] > 0 and starts[child + 1] > starts[child]:
-                                aside[cursors[child]] = part
-                                cursors[child] += 1
-                            part += int(children.known[child] > 0)
-            moved = out[start:stop]
-            for index in range(len(moved)):
-                moved[index] = aside[index]

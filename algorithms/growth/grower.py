@@ -24,13 +24,18 @@ def grow(
     *,
     depth: int = 0,
     training: Rows | None = None,
+    for_own_table: bool = False,
 ) -> Tree:
-    """A tree on some rows, or a subtree at `depth` in a tree on the `training` rows."""
-    dataset, training = presorted.dataset, training or rows
-    training_counts = dataset.class_counts(training)
+    """A tree on some rows, or a subtree at `depth` in a tree on the `training` rows.
+
+    A tree `for_own_table` will see no other rows, so it lacks surrogates that none of them can use.
+    """
+    dataset, root_counts = presorted.dataset, presorted.dataset.class_counts(rows)
+    training_counts = dataset.class_counts(training) if training else root_counts
     class_rule = ClassRule.of(settings, training_counts)
     words = presorted.select(rows)
-    level = Level(presorted, words, rows, settings, class_rule, training_counts.sum(), True)
+    weight = training_counts.sum()
+    level = Level(presorted, words, rows, root_counts, settings, class_rule, weight, True)
 
     counts = [level.nodes.counts]
     marks = [terminal(counts[0], np.array([len(rows.indices)]), depth, level.limits)]
@@ -45,7 +50,10 @@ def grow(
         children = level.new_children(winners)
         found = [level.apply(winners, scores, children)]
         if settings.preset.missing == Missing.SURROGATES:
-            found.append(level.apply_surrogates(winners, scores, children))
+            imitated = (
+                _where_rows_may_stick(winners, found[0], presorted) if for_own_table else winners
+            )
+            found.append(level.apply_surrogates(imitated, scores, children))
         fallbacks = level.place_missing(winners, scores, children)
 
         numbers = first_node + open_nodes
@@ -64,7 +72,7 @@ def grow(
     n_children, fallback = np.zeros(len(all_counts), np.int64), np.full(len(all_counts), STAY)
     for numbers, widths, fallbacks in inner:
         n_children[numbers], fallback[numbers] = widths, fallbacks
-    splits = splits_of(all_tests, presorted, settings, training)
+    splits = splits_of(all_tests, presorted, settings, training or rows)
     if settings.preset.missing == Missing.SURROGATES:
         splits = splits.take(np.argsort(all_tests.node, kind="stable"))
     return Tree(
@@ -80,3 +88,11 @@ def grow(
         np.concatenate(marks),
         splits,
     )
+
+
+def _where_rows_may_stick(winners: np.ndarray, tests: Tests, presorted: Presorted) -> np.ndarray:
+    """The winners, with -1 for a test that has a branch for every cell of its column."""
+    lacks_categories = tests.n_keys < presorted.n_groups[tests.column]
+    kept = winners.copy()
+    kept[tests.node[~(presorted.dataset.has_gaps[tests.column] | lacks_categories)]] = -1
+    return kept

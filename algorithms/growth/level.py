@@ -1,6 +1,6 @@
 """The open nodes of one depth, with their rows in every column's order."""
 
-from functools import lru_cache
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,17 +8,23 @@ import numpy as np
 from algorithms.dataset import Rows
 from algorithms.dataset.folds import alphabetical_ranks
 from algorithms.errors import MAX_COUNTS, MAX_NODES, InputError
-from algorithms.growth import dividing, operators, search
+from algorithms.growth import dividing, operators
+from algorithms.growth.criteria import ENTROPY, GINI, n_log_n
 from algorithms.growth.dividing import Children
-from algorithms.growth.presort import ENTRY_MASK, Presorted
-from algorithms.growth.search import Nodes, Rules, Scores
+from algorithms.growth.moving import partition
+from algorithms.growth.nodes import SLACK, Nodes, Rules, Scores
+from algorithms.growth.presort import Presorted
+from algorithms.growth.search import search
 from algorithms.growth.surrogates import MOST_SURROGATES, search_surrogates
+from algorithms.growth.words import ENTRY_MASK
 from algorithms.runtime.threads import in_ranges
 from algorithms.tree import Missing, Settings
 from algorithms.tree.classes import ClassRule
 from algorithms.tree.split import offsets
 
 _NO_LOTS = np.empty((0, 0))
+# Searching a node costs about as much as this many more rows would.
+_ROWS_FOR_A_NODE = 60
 
 
 class Tests(NamedTuple):
@@ -30,23 +36,17 @@ class Tests(NamedTuple):
     keys: np.ndarray
 
 
-@lru_cache(maxsize=4)
-def n_log_n(bits: int) -> np.ndarray:
-    whole = np.arange(1 << bits, dtype=float)
-    return whole * np.log2(np.maximum(whole, 1))
-
-
 def rules_of(settings: Settings, weighted: bool = True, winner_only: bool = False) -> Rules:
     preset = settings.preset
     return Rules(
-        search.GINI if settings.criterion == "gini" else search.ENTROPY,
+        GINI if settings.criterion == "gini" else ENTROPY,
         operators.tolerance_of(settings),
         float(settings.min_samples_leaf),
         preset.multiway,
         preset.quinlan,
         preset.missing == Missing.BEST_SIDE,
         weighted,
-        winner_only and settings.criterion in ("entropy", "gini"),
+        winner_only and settings.criterion in ("entropy", "gini") and not preset.quinlan,
     )
 
 
@@ -57,6 +57,10 @@ def tilt_of(settings: Settings, class_rule: ClassRule) -> np.ndarray:
     return class_rule.altered_priors()
 
 
+def _in_whole_words(bits: int) -> int:
+    return -(-bits // 32) * 32
+
+
 class Level:
     """Starts as one node with the given rows, and changes its `words` in place as it descends."""
 
@@ -65,6 +69,7 @@ class Level:
         presorted: Presorted,
         words: np.ndarray,
         rows: Rows,
+        counts: np.ndarray,
         settings: Settings,
         class_rule: ClassRule,
         training_weight: float,
@@ -72,14 +77,16 @@ class Level:
     ) -> None:
         dataset, n_groups = presorted.dataset, presorted.n_groups
         self.words, self.n_groups, self.policy = words, n_groups, settings.preset.missing
-        tilt, weights = tilt_of(settings, class_rule), np.zeros(len(dataset))
-        weights[rows.indices] = rows.weights
+        tilt, weights = tilt_of(settings, class_rule), rows.weights.copy()
+        if len(weights) < len(dataset):
+            weights = np.zeros(len(dataset))
+            weights[rows.indices] = rows.weights
         weighted = bool((rows.weights != 1).any() or (tilt != 1).any())
         self.rules = rules_of(settings, weighted, winner_only)
         self.limits = operators.Limits.of(settings)
         self.nodes = Nodes(
             np.array([0, len(rows.indices)]),
-            dataset.class_counts(rows)[None],
+            counts[None],
             weights,
             tilt,
             np.argsort(alphabetical_ranks(dataset.label.categories)),
@@ -87,17 +94,17 @@ class Level:
         )
         self._most_groups = int(n_groups.max())
         is_narrow = self._most_groups < 128 or not settings.preset.multiway
-        # One byte for each entry keeps this, the only array read out of order, in the cache.
-        self._branch_of = np.empty(len(dataset), np.int8 if is_narrow else np.int32)
+        self._branch_of = np.empty(
+            _in_whole_words(len(dataset)), np.int8 if is_narrow else np.int32
+        )
         self._first_copy = np.empty(len(dataset), np.int64)
         self._row_of_copy = np.empty(0, np.int64)
         self._n_rows = len(dataset)
         self._nodes_left = min(MAX_NODES, MAX_COUNTS // dataset.n_classes)
         self._sides = np.empty((len(words), words.shape[1] if self._most_groups else 0), np.int8)
-        self._ordered, self._grouped = np.flatnonzero(n_groups == 0), np.flatnonzero(n_groups)
         self._widths = np.where(n_groups * self.rules.multiway > 0, n_groups, 2)
         # C4.5 leaves columns of very many categories out of its average gain.
-        many_valued = n_groups > 0.3 * training_weight - search.SLACK
+        many_valued = n_groups > 0.3 * training_weight - SLACK
         self.averaged = ~many_valued | many_valued.all()
         self._lottery = None
         if settings.criterion == "random":
@@ -112,12 +119,7 @@ class Level:
 
     def score(self) -> Scores:
         """Each column's best test at each node."""
-        words, nodes, rules, shape = (
-            self.words,
-            self.nodes,
-            self.rules,
-            (len(self.words), len(self)),
-        )
+        shape = len(self), len(self.words)
         scores = Scores(
             np.empty(shape),
             np.empty(shape),
@@ -125,24 +127,14 @@ class Level:
             np.empty(shape, np.int8),
             self._sides,
         )
-
-        def search_part(first: int, last: int) -> None:
-            # Each thread gets its share of both kinds, which differ in cost.
-            if len(ordered := _part(self._ordered, first, last, len(words))):
-                search.search_thresholds(words, ordered, nodes, rules, scores)
-            if len(
-                grouped := _part(
-                    self._grouped[::-1], len(words) - last, len(words) - first, len(words)
-                )
-            ):
-                search.search_groups(words, grouped.copy(), self._most_groups, nodes, rules, scores)
-
-        in_ranges(search_part, len(words), self._cells)
+        self._share_out(search, self.n_groups, self.nodes, self.rules, scores)
         return scores
 
     def choose(self, scores: Scores) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """See `operators.choose`."""
-        lots = _NO_LOTS if self._lottery is None else 1 + self._lottery.random(scores.gain.shape)
+        lots = _NO_LOTS
+        if self._lottery is not None:
+            lots = 1 + self._lottery.random(scores.gain.shape[::-1])
         return operators.choose(
             scores.gain, scores.split_info, lots, self.averaged, self.rules.tolerance, self.limits
         )
@@ -164,7 +156,7 @@ class Level:
         tests = np.ones((len(splitting), 3), np.int64)
         tests[:, 0], tests[:, 1] = splitting, winners[splitting]
         applied = self._apply(tests, dividing.AS_TESTS, scores, children)
-        np.add.reduce(children.counts, axis=1, out=children.known)
+        np.einsum("nk->n", children.counts, out=children.known)
         return applied
 
     def best_tests(self, scores: Scores, columns: np.ndarray) -> Tests:
@@ -179,23 +171,18 @@ class Level:
         children.n_rows[:] = np.bincount(branches[branches >= 0], minlength=2)
 
     def apply_surrogates(self, winners: np.ndarray, scores: Scores, children: Children) -> Tests:
-        """Find each node's surrogates, and send down them the entries that are left."""
+        """Find surrogates for the winners, and send down them the entries that are left."""
         low_branch = np.ones(scores.gain.shape, np.int8)
-        n_placed = np.zeros((len(self), 2), np.int64)
-        n_placed[winners >= 0] = children.n_rows.reshape(-1, 2)
-        in_ranges(
-            lambda first, last: search_surrogates(
-                self.words, np.arange(first, last), self.n_groups, self.nodes.bounds,
-                winners, n_placed, self._branch_of, scores, low_branch,
-            ),
-            len(self.words),
-            self._cells,
+        self._share_out(
+            search_surrogates, self.n_groups, self.nodes.bounds,
+            winners, children, self._branch_of, scores, low_branch,
         )  # fmt: skip
-        column = np.argsort(-scores.gain.T, axis=1, kind="stable")[:, :MOST_SURROGATES]
-        node = np.broadcast_to(np.arange(len(self))[:, None], column.shape)
-        tests = np.stack([node, column, low_branch[column, node]], axis=-1)
+        nodes = np.flatnonzero(winners >= 0)[:, None]
+        column = np.argsort(-scores.gain[nodes[:, 0]], axis=1, kind="stable")[:, :MOST_SURROGATES]
+        tests = np.empty((*column.shape, 3), np.int64)
+        tests[..., 0], tests[..., 1], tests[..., 2] = nodes, column, low_branch[nodes, column]
         return self._apply(
-            tests[scores.gain[column, node] > 0], dividing.AS_SURROGATES, scores, children
+            tests[scores.gain[nodes, column] > 0], dividing.AS_SURROGATES, scores, children
         )
 
     def place_missing(self, winners: np.ndarray, scores: Scores, children: Children) -> np.ndarray:
@@ -216,26 +203,39 @@ class Level:
         """Become the level of the open children."""
         sizes = children.n_rows * is_open
         starts, words, target = offsets(sizes), self.words, self.words
-        has_new_entries = len(self.nodes.weights) > len(self._branch_of)
+        has_new_entries = len(self.nodes.weights) > len(self._first_copy)
         if has_new_entries:
             target = np.empty((len(words), starts[-1] + 1), np.int64)
+        # The only array read out of order: as bits, it stays in the cache.
+        bits = np.packbits(self._branch_of, bitorder="little").view(np.uint32)
+        # Only NumPy asks for large pages, which are several times quicker to touch first.
+        room = int(np.diff(starts[children.first]).max()) + 1
         in_ranges(
-            lambda first, last: dividing.partition(
-                words[first:last], target[first:last], self.nodes.bounds,
-                self._branch_of, children, starts, self._first_copy,
+            lambda first, last: partition(
+                words[first:last], target[first:last], self.nodes.bounds, self._branch_of, bits,
+                children, starts, self._first_copy, np.empty(room, np.int64),
             ),
             len(words),
-            self._cells,
+            self.n_entries * len(words),
         )  # fmt: skip
         self.words = target
         self.nodes = Nodes(offsets(sizes[is_open]), children.counts[is_open], *self.nodes[2:])
         if has_new_entries:
-            self._branch_of = np.empty(len(self.nodes.weights), self._branch_of.dtype)
+            self._branch_of = np.empty(
+                _in_whole_words(len(self.nodes.weights)), self._branch_of.dtype
+            )
             self._first_copy = np.empty(len(self.nodes.weights), np.int64)
 
-    @property
-    def _cells(self) -> int:
-        return self.n_entries * len(self.words)
+    def _share_out(self, scan: Callable[..., None], *arguments: object) -> None:
+        """Give each thread an equal share of a `search`: columns of few nodes, or whole nodes."""
+        width = len(self.words)
+        cost = self.nodes.bounds + np.arange(len(self) + 1) * _ROWS_FOR_A_NODE
+
+        def scan_part(first: int, last: int) -> None:
+            start, stop = np.interp((first, last), cost, np.arange(len(cost))) * width
+            scan(self.words, int(start), int(stop), *arguments)
+
+        in_ranges(scan_part, int(cost[-1]), int(cost[-1]) * width)
 
     def _apply(self, tests: np.ndarray, purpose: int, scores: Scores, children: Children) -> Tests:
         n_keys, keys = dividing.apply_tests(
@@ -252,7 +252,3 @@ class Level:
             entries[entries >= self._n_rows] - self._n_rows
         ]
         return rows
-
-
-def _part(columns: np.ndarray, first: int, last: int, of: int) -> np.ndarray:
-    return columns[len(columns) * first // of : len(columns) * last // of]

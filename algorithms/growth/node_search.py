@@ -6,8 +6,8 @@ import numpy as np
 
 from algorithms.dataset import Rows
 from algorithms.growth.level import Level, Tests
+from algorithms.growth.nodes import UNUSABLE
 from algorithms.growth.presort import Presorted
-from algorithms.growth.search import UNUSABLE
 from algorithms.growth.thresholds import splits_of
 from algorithms.tree import Split, Tree, routing
 
@@ -20,8 +20,9 @@ class NodeSearch:
         is_all = len(rows.indices) == presorted.words.shape[1]
         # Searching only reads the words, so the whole table's need no copy.
         self.presorted = presorted if is_all else replace(presorted, words=presorted.select(rows))
+        words, counts = self.presorted.words, presorted.dataset.class_counts(rows)
         self.level = Level(
-            presorted, self.presorted.words, rows, tree.settings, tree.class_rule, tree.weight[0]
+            presorted, words, rows, counts, tree.settings, tree.class_rule, tree.weight[0]
         )
         self.scores = self.level.score()
         winners, _, averages = self.level.choose(self.scores)
@@ -29,7 +30,7 @@ class NodeSearch:
 
     @property
     def usable(self) -> np.ndarray:
-        return np.flatnonzero(self.scores.gain[:, 0] != UNUSABLE)
+        return np.flatnonzero(self.scores.gain[0] != UNUSABLE)
 
     def best_splits(self, columns: np.ndarray) -> list[Split]:
         return self._splits(self.level.best_tests(self.scores, columns))

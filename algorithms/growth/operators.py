@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.growth.search import SLACK, UNUSABLE
+from algorithms.growth.nodes import SLACK, UNUSABLE
 from algorithms.runtime.jit import kernel
 from algorithms.tree import Mark, Settings
 
@@ -79,9 +79,10 @@ def choose(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each node: the winning column or -1, its mark, and the average gain of C4.5's filter.
 
-    The highest score wins, and on a tie the leftmost column. Any `lots` stand for the scores.
+    The highest score wins, and on a tie the leftmost column. Any `lots`, by column and node,
+    stand for the scores.
     """
-    n_columns, n_nodes = gain.shape
+    n_nodes, n_columns = gain.shape
     winners, marks = np.empty(n_nodes, np.int64), np.empty(n_nodes, np.int8)
     averages = np.zeros(n_nodes)
     for node in range(n_nodes):
@@ -89,13 +90,13 @@ def choose(
         if limits.quinlan and limits.by_ratio:
             total, count = 0.0, 0
             for column in range(n_columns):
-                if averaged[column] and gain[column, node] != UNUSABLE:
-                    total, count = total + gain[column, node], count + 1
+                if averaged[column] and gain[node, column] != UNUSABLE:
+                    total, count = total + gain[node, column], count + 1
             averages[node] = total / count if count else np.inf
             least = max(least, averages[node] - AVERAGE_ALLOWANCE)
         best, winner, mark = 0.0 if limits.quinlan else -np.inf, -1, _NO_TEST
         for column in range(n_columns):
-            score = gain[column, node]
+            score = gain[node, column]
             if score == UNUSABLE:
                 continue
             mark = _LOW_GAIN
@@ -104,7 +105,7 @@ def choose(
             if len(lots):
                 score = lots[column, node]
             elif limits.by_ratio:
-                score = score / split_info[column, node] if split_info[column, node] > 0 else 0.0
+                score = score / split_info[node, column] if split_info[node, column] > 0 else 0.0
             if score > best + tolerance:
                 best, winner = score, column
         winners[node], marks[node] = winner, _SPLIT if winner >= 0 else mark

@@ -1,7 +1,4 @@
-"""Each column in order, as one 64-bit word for each row: its value's rank, its label, its entry.
-
-An entry is a row, or later a part of one. Missing cells have the highest rank, so they come last.
-"""
+"""Each column as words, in order of value."""
 
 from dataclasses import dataclass, replace
 
@@ -11,14 +8,11 @@ from algorithms.dataset import Dataset, Rows
 from algorithms.dataset.bands import even_cuts
 from algorithms.dataset.folds import in_alphabetical_codes
 from algorithms.errors import InputError
+from algorithms.growth.sorting import sort_into_words
+from algorithms.growth.words import ENTRY_MASK
 from algorithms.runtime.jit import kernel
 from algorithms.runtime.threads import in_parallel, in_ranges
 from algorithms.tree import Settings
-
-LABEL_SHIFT, RANK_SHIFT = 28, 38
-ENTRY_MASK = (1 << LABEL_SHIFT) - 1
-LABEL_MASK = (1 << (RANK_SHIFT - LABEL_SHIFT)) - 1
-MISSING_RANK = (1 << (63 - RANK_SHIFT)) - 1
 
 _CELLS_IN_CACHE = 100_000
 
@@ -52,8 +46,7 @@ class Presorted:
     def _sort(self, rows: np.ndarray) -> np.ndarray:
         dataset, cells = self.dataset, list(self.dataset.cells)
         words = np.empty((len(cells), len(rows)), np.int64)
-        tags = dataset.labels[rows].astype(np.int64) << LABEL_SHIFT | rows
-        row_mask = (1 << len(rows).bit_length()) - 1
+        labels = dataset.labels[rows]
 
         def copy_rows(first: int, last: int) -> None:
             # A few rows at a time, so that a table stored row by row is read from memory once.
@@ -70,14 +63,9 @@ class Presorted:
             values = lines.view(float)
             for index in groups.nonzero()[0]:
                 values[index] = self._group_numbers(part.start + index, values[index])
-            values = values.copy()
-            if (infinite := _to_sort_keys(values, lines, row_mask)) >= 0:
+            if (infinite := sort_into_words(lines, rows, labels, dataset.n_classes, groups)) >= 0:
                 name = dataset.columns[part.start + infinite].name
                 raise InputError(f"Column {name!r} holds an infinite number (inf).")
-            lines.sort(axis=1)
-            while (unsorted := _to_words(values, lines, row_mask, tags, groups)) >= 0:
-                lines[unsorted] = np.argsort(values[unsorted])
-                values, lines, groups = values[unsorted:], lines[unsorted:], groups[unsorted:]
 
         in_ranges(copy_rows, len(rows), words.size)
         width = max(_CELLS_IN_CACHE // len(rows), 1)
@@ -114,58 +102,6 @@ def _band_cuts(dataset: Dataset, settings: Settings) -> dict[int, tuple[float, .
         for index, column in enumerate(dataset.columns)
         if column.is_ordered
     }
-
-
-@kernel
-def _to_sort_keys(values: np.ndarray, keys: np.ndarray, row_mask: int) -> int:
-    """Integers that sort as the floats do, with the row in their lowest bits.
-
-    Sorting these is several times faster than an argsort. Returns a column with an infinity, or -1.
-    """
-    for column in range(len(values)):
-        infinite = False
-        for row in range(values.shape[1]):
-            value, bits = values[column, row], keys[column, row]
-            infinite |= abs(value) == np.inf
-            key = bits ^ ((bits >> 63) & 0x7FFFFFFFFFFFFFFF) if value != 0 else 0
-            key = key if value == value else 0x7FFFFFFFFFFFFFFF
-            keys[column, row] = (key & ~row_mask) | row
-        if infinite:
-            return column
-    return -1
-
-
-@kernel
-def _to_words(
-    values: np.ndarray, rows: np.ndarray, row_mask: int, tags: np.ndarray, groups: np.ndarray
-) -> int:
-    """Turn nearly sorted rows into words. Returns the first column too far out of order, or -1."""
-    count = values.shape[1]
-    ordered = np.empty(count)
-    for column in range(len(values)):
-        line, moves = rows[column], 0
-        for index in range(count):
-            ordered[index] = values[column, line[index] & row_mask]
-        # Values that differ only in the bits given up to the row may still be out of order.
-        for index in range(1, count):
-            while index > 0 and ordered[index] < ordered[index - 1]:
-                ordered[index], ordered[index - 1] = ordered[index - 1], ordered[index]
-                line[index], line[index - 1] = line[index - 1], line[index]
-                index -= 1
-                moves += 1
-            if moves > 4 * count:
-                return column
-        rank, previous = 0, ordered[0]
-        for index in range(count):
-            value, row = ordered[index], line[index] & row_mask
-            rank += int(value != previous)
-            previous = value
-            if value != value:
-                rank = MISSING_RANK
-            elif groups[column]:
-                rank = int(value)
-            line[index] = (rank << RANK_SHIFT) | tags[row]
-    return -1
 
 
 @kernel

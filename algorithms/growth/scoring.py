@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.dataset import Dataset, Rows
-from algorithms.growth import search
-from algorithms.growth.level import n_log_n, rules_of, tilt_of
+from algorithms.growth.criteria import ENTROPY, n_log_n, total_impurities
+from algorithms.growth.level import rules_of, tilt_of
 from algorithms.tree import Missing, Split, Tree, routing
 
 
@@ -40,7 +40,7 @@ class Scored:
 def impurities(counts: np.ndarray, impurity: int) -> np.ndarray:
     """The entropy or Gini index along the last axis; 0 where there are no rows."""
     table = np.array(counts.reshape(-1, counts.shape[-1]), dtype=float, order="C")
-    totals, weights = search.total_impurities(table, impurity, n_log_n(10)), table.sum(axis=1)
+    totals, weights = total_impurities(table, impurity, n_log_n(10)), table.sum(axis=1)
     return (np.maximum(totals, 0) / np.where(weights > 0, weights, 1)).reshape(counts.shape[:-1])
 
 
@@ -81,7 +81,7 @@ def score(tree: Tree, tables: np.ndarray, missing: np.ndarray, side: int | None 
     before = impurities(weighted.sum(axis=1), rules.impurity)
     terms = by_branch * sizes / np.where(known > 0, known, 1)[:, None]
     share = known / (known + unknown[:, 0])
-    split_info = impurities(np.hstack([sizes, unknown]), search.ENTROPY)
+    split_info = impurities(np.hstack([sizes, unknown]), ENTROPY)
     gain = np.maximum(share * (before - terms.sum(axis=1)), 0)
     return Scored(tables, sides, before, by_branch, terms, share, gain, split_info)
 

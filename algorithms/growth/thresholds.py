@@ -14,7 +14,9 @@ def splits_of(tests: Tests, presorted: Presorted, settings: Settings, training: 
     dataset = presorted.dataset
     branches, below, at = tests.keys.T
     column_of_key = np.repeat(tests.column, tests.n_keys)
-    by_column = np.argsort(column_of_key, kind="stable")
+    by_column = np.argsort(
+        column_of_key.astype(np.min_scalar_type(len(dataset.columns))), kind="stable"
+    )
     ends = np.cumsum(np.bincount(column_of_key)).tolist()
     groups = [
         (index, by_column[start:end])
@@ -41,7 +43,9 @@ def splits_of(tests: Tests, presorted: Presorted, settings: Settings, training: 
 
     if presorted.n_groups.any():
         # Subsets were found in alphabetical order.
-        order = np.lexsort((keys, np.repeat(np.arange(len(tests.n_keys)), tests.n_keys)))
+        places = np.repeat(np.arange(len(tests.n_keys)) * presorted.n_groups.max(), tests.n_keys)
+        is_code = np.array([not column.is_ordered for column in dataset.columns])[column_of_key]
+        order = np.argsort(places + np.where(is_code, keys, 0), kind="stable")
         keys, branches = keys[order], branches[order]
     return Splits(tests.column, offsets(tests.n_keys), keys, np.ascontiguousarray(branches))
 

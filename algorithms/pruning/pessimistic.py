@@ -46,7 +46,7 @@ def prune_pessimistic(
     may_raise = tree.settings.preset.missing == Missing.SHARE and not tree.by_hand.any()
     keep, weighed = protected(tree), nothing_weighed(tree)
 
-    def estimate(table: np.ndarray, nodes: np.ndarray) -> np.ndarray:
+    def estimate(table: np.ndarray, nodes: np.ndarray | slice) -> np.ndarray:
         return _estimates(table[nodes], balance, costs, confidence, z)
 
     # By place in the tree: the node that now stands there, and its subtree's estimate and leaves.
@@ -57,20 +57,20 @@ def prune_pessimistic(
     while waiting:
         progress("Pruning", 0.5)
         node, here, weights, children_are_pruned = waiting.pop()
-        first = routes.first_child[node]
-        children = np.arange(first, first + routes.n_children[node])
+        first, width = int(routes.first_child[node]), int(routes.n_children[node])
+        children = slice(first, first + width)
         if not children_are_pruned:
             waiting.append((node, here, weights, True))
-            inner = np.flatnonzero(routes.n_children[children]).tolist()
+            inner = routes.n_children[children].nonzero()[0].tolist()
             if inner:
                 bounds, below, parts = walk.divide(here, weights, block, routes, node, vote)
             for branch in inner:
                 part = slice(bounds[branch], bounds[branch + 1])
-                waiting.append((int(children[branch]), below[part], parts[part], False))
+                waiting.append((first + branch, below[part], parts[part], False))
             continue
 
-        as_leaf, as_subtree = estimate(counts, np.array([node]))[0], subtree[children].sum()
-        largest = _largest(children, counts, routes, node)
+        as_leaf, as_subtree = estimate(counts, slice(node, node + 1))[0], subtree[children].sum()
+        largest = first + _largest(counts[children], routes.is_ordered[routes.first_split[node]])
         as_branch = as_leaf if may_raise else np.inf
         if may_raise and routes.n_children[largest]:
             reached = walk.pour(here, weights, block, routes, largest, vote, labels, trial)
@@ -102,13 +102,16 @@ def prune_pessimistic(
     return Pruned(answered(pruned), start.origin[origin], "pessimistic", all_weighed)
 
 
-def _largest(children: np.ndarray, counts: np.ndarray, routes: walk.Routes, node: int) -> int:
-    """The last of the heaviest children, in C4.5's order, which puts `<=` before `>`."""
-    order = children[::-1] if routes.is_ordered[routes.first_split[node]] else children
+@kernel
+def _largest(counts: np.ndarray, is_threshold: bool) -> int:
+    """The last of the heaviest branches, in C4.5's order, which puts `<=` before `>`."""
     largest, most = 0, 0.0
-    for child, weight in zip(order.tolist(), counts[order].sum(axis=1).tolist(), strict=True):
+    for step in range(len(counts)):
+        branch, weight = len(counts) - 1 - step if is_threshold else step, 0.0
+        for k in range(counts.shape[1]):
+            weight += counts[branch, k]
         if most - weight < TIE:
-            largest, most = child, weight
+            largest, most = branch, weight
     return largest
 
 

@@ -5,9 +5,11 @@ interpreted until they have used up that time. The source, and so the result, is
 """
 
 import threading
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, wraps
+from pathlib import Path
 from time import perf_counter
 from typing import Any, TypeVar, cast
 
@@ -21,7 +23,7 @@ _registering = threading.Lock()
 
 
 def helper(function: Function) -> Function:
-    """Let kernels call `function`. Keep both in one file, or Numba's disk cache goes stale.
+    """Let kernels call `function`. Keep both in one folder, or Numba's disk cache goes stale.
 
     It may not make arrays: without Numba's reference counts, the sweep is five times as fast.
     """
@@ -77,6 +79,11 @@ def _may_interpret() -> bool:
 
 
 @cache
+def _digest(folder: Path) -> str:
+    return f"_{zlib.crc32(b''.join(map(Path.read_bytes, sorted(folder.glob('*.py'))))):08x}"
+
+
+@cache
 def _dispatcher(function: Callable[..., Any]) -> Callable[..., Any]:
     import numba
     from numba.extending import register_jitable
@@ -85,4 +92,6 @@ def _dispatcher(function: Callable[..., Any]) -> Callable[..., Any]:
         while _unregistered:
             called, options = _unregistered.pop()
             register_jitable(error_model="numpy", **options)(called)
+    # Numba's cache watches only the kernel's own file, but goes by its name.
+    function.__qualname__ += _digest(Path(function.__code__.co_filename).parent)
     return numba.njit(function, nogil=True, cache=True, error_model="numpy")

@@ -6,7 +6,7 @@ Numba's own `parallel=True` aborts the process when two threads use it without O
 import os
 import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import TypeVar
 
@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
 THREADS = max(1, int(os.environ.get("SPLITSCOPE_THREADS", min(_CORES or 1, 16))))
 # Below this many cells, waking a thread costs more than it saves.
-_WORTH_A_THREAD = 20_000
+_WORTH_A_THREAD = 60_000
 _this_thread = threading.local()
 _pool: ThreadPoolExecutor
 
@@ -62,7 +62,8 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], cells: in
         drain()
     finally:
         started = [assistant for assistant in assistants if not assistant.cancel()]
-        wait(started)
+        for assistant in started:
+            assistant.exception()
     for assistant in started:
         assistant.result()
     return [results[index] for index in range(len(items))]

@@ -62,7 +62,8 @@ def answers_for(
     counts: np.ndarray, n_children: np.ndarray, label: Column, settings: Settings, rule: ClassRule
 ) -> np.ndarray:
     """A tie goes to the parent's class, then alphabetically; in C4.5 and CART, to the first."""
-    weighted = counts * rule.weights
+    # Class after class in memory: NumPy is slow to reduce short rows.
+    weighted = np.multiply(counts, rule.weights, order="F")
     tie = TIE if settings.preset.quinlan else 1e-12 * weighted.sum(axis=1, keepdims=True)
     cheapest = rule.cheapest(weighted, tie)
     answer = cheapest.argmax(axis=1)

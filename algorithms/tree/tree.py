@@ -102,7 +102,7 @@ class Tree:
 
     @cached_property
     def weight(self) -> np.ndarray:
-        return self.counts.sum(axis=1)
+        return np.einsum("nk->n", self.counts)
 
     @cached_property
     def probabilities(self) -> np.ndarray:

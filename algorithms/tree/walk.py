@@ -35,13 +35,12 @@ class Routes(NamedTuple):
 
 @helper
 def _place(routes: Routes, split: int, value: float) -> int:
-    low, high = routes.first_key[split], routes.first_key[split + 1]
-    while high - low > 1:
-        middle = (low + high) >> 1
-        if value >= routes.keys[middle]:
-            low = middle
-        else:
-            high = middle
+    low = routes.first_key[split]
+    size = routes.first_key[split + 1] - low
+    while size > 1:
+        # Arithmetic, as a branch here would be mispredicted half the time.
+        low += (size >> 1) * int(value >= routes.keys[(low + (size >> 1)) & _LOW])
+        size -= size >> 1
     found = value == routes.keys[low] or (routes.is_ordered[split] and value == value)
     return routes.branches[low] if found else _UNPLACED
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from algorithms.explanation import Inspection
 from algorithms.export.palette import class_colours
+from algorithms.growth.criteria import ENTROPY, GINI
 from algorithms.growth.scoring import impurities
-from algorithms.growth.search import ENTROPY, GINI
 from algorithms.tree import Tree, phrases
 from explorer.figures.markup import percent, plotly_text
 

@@ -7,7 +7,7 @@ from algorithms import editing
 from algorithms.dataset import prepare
 from algorithms.evaluation import shape, training_error, unavoidable_errors
 from algorithms.explanation import calculation, inspect, story, sweep
-from algorithms.growth import search
+from algorithms.growth.criteria import ENTROPY, GINI
 from algorithms.growth.scoring import impurities
 from algorithms.learning import learn
 from algorithms.table import load_table
@@ -29,8 +29,8 @@ def close(value):
 
 def test_impurity_table():
     counts = np.array([[0, 6], [5, 1], [2, 4], [3, 3], [3, 5], [3, 2]])
-    assert impurities(counts, search.ENTROPY) == close([0, 0.65, 0.9183, 1, 0.9544, 0.971])
-    assert impurities(counts, search.GINI) == close([0, 0.2778, 0.4444, 0.5, 0.4688, 0.48])
+    assert impurities(counts, ENTROPY) == close([0, 0.65, 0.9183, 1, 0.9544, 0.971])
+    assert impurities(counts, GINI) == close([0, 0.2778, 0.4444, 0.5, 0.4688, 0.48])
 
 
 def test_adults_age():

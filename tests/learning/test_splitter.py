@@ -14,7 +14,8 @@ from algorithms.dataset import make_dataset
 from algorithms.dataset.bands import midpoints
 from algorithms.errors import InputError
 from algorithms.explanation import inspect
-from algorithms.growth.presort import ENTRY_MASK, RANK_SHIFT, presort
+from algorithms.growth.presort import presort
+from algorithms.growth.words import ENTRY_MASK, RANK_SHIFT
 from algorithms.learning import learn, learn_tree
 from algorithms.runtime.progress import Cancelled
 from algorithms.tree import Mark, Settings, phrases, routing

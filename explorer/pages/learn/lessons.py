@@ -10,8 +10,8 @@ import streamlit as st
 from algorithms.evaluation import shape, training_error
 from algorithms.explanation import inspect
 from algorithms.export.palette import class_colours
+from algorithms.growth.criteria import ENTROPY, GINI
 from algorithms.growth.scoring import impurities
-from algorithms.growth.search import ENTROPY, GINI
 from algorithms.tree import Settings, Tree, phrases
 from explorer.figures.error_charts import size_chart
 from explorer.figures.lesson_charts import criteria_chart, impurity_chart, leaves_chart

@@ -1,0 +1,146 @@
+"""The best test of one column of categories or bands at one node."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.growth.criteria import ENTROPY, completed, split_info, sums, term
+from algorithms.growth.nodes import SLACK, UNUSABLE, Found, Nodes, Rules, tally
+from algorithms.growth.subsets import MOST_CATEGORIES_TRIED_IN_FULL, Groups, best_subset, cells_of
+from algorithms.growth.words import MISSING_RANK, count_run, first_missing, place, rank_at
+from algorithms.runtime.jit import helper
+
+
+class Runs(NamedTuple):
+    """The categories at a node, each a run of words, and room to count them in."""
+
+    starts: np.ndarray
+    sizes: np.ndarray
+    group: np.ndarray
+    # By class, and all 0 between uses.
+    counts: np.ndarray
+    # The classes at the node in alphabetical order, and the group that holds only each.
+    present: np.ndarray
+    pure_group: np.ndarray
+
+
+@helper
+def _tabulate(
+    line: np.ndarray,
+    first: int,
+    last: int,
+    n_present: int,
+    merge_pure: bool,
+    nodes: Nodes,
+    weighted: bool,
+    runs: Runs,
+    groups: Groups,
+) -> tuple[int, int]:
+    """Fill in the runs and the groups, and return how many there are of each.
+
+    With `merge_pure`, categories that hold one and the same class share a group: impurity is
+    concave, so parting them never helps.
+    """
+    counts, n_runs, n_groups, cell = runs.counts, 0, 0, 0
+    for k in range(n_present):
+        groups.together[k], runs.pure_group[k] = 0.0, -1
+    while first < last:
+        stop, seconds = count_run(line, first, last)
+        if len(counts) == 2 and not weighted:
+            counts[0], counts[1] = stop - first - seconds, seconds
+        else:
+            tally(line, first, stop, nodes, weighted, counts)
+        first_cell, size, group = place(cell), 0.0, place(n_groups)
+        for k in range(n_present):
+            weight = counts[place(runs.present[k])]
+            counts[place(runs.present[k])] = 0.0
+            groups.cell_class[place(cell)], groups.cell_weight[place(cell)] = k, weight
+            groups.together[k] += weight
+            size, cell = size + weight, cell + int(weight > 0)
+        groups.sizes[group], groups.n_rows[group], groups.first_cell[group + 1] = 0.0, 0, cell
+        if merge_pure and cell == first_cell + 1:
+            k = place(groups.cell_class[first_cell])
+            if runs.pure_group[k] >= 0:
+                group, cell = place(runs.pure_group[k]), first_cell
+                groups.cell_weight[place(groups.first_cell[group])] += size
+            runs.pure_group[k] = group
+        groups.sizes[group] += size
+        groups.n_rows[group] += stop - first
+        run = place(n_runs)
+        runs.starts[run], runs.sizes[run], runs.group[run] = first, size, group
+        first, n_runs, n_groups = stop, n_runs + 1, max(n_groups, group + 1)
+    return n_runs, n_groups
+
+
+@helper
+def _left_by_all(groups: Groups, count: int, impurity: int, logs: np.ndarray) -> float:
+    """The impurity left by a branch for each group."""
+    left = 0.0
+    for group in range(count):
+        terms = 0.0
+        for cell in cells_of(groups, group):
+            terms += term(groups.cell_weight[cell], impurity, logs)
+        left += completed(groups.sizes[group], terms, impurity, logs)
+    return left
+
+
+@helper
+def best_grouping(
+    line: np.ndarray,
+    sides: np.ndarray,
+    node: int,
+    total: float,
+    n_present: int,
+    gain_to_beat: float,
+    nodes: Nodes,
+    rules: Rules,
+    runs: Runs,
+    groups: Groups,
+) -> Found:
+    """A branch for each category, or the best two subsets, which it notes in `sides`."""
+    impurity, logs, nothing = rules.impurity, nodes.logs, Found(UNUSABLE, 0.0, -1, -1)
+    first, last = nodes.bounds[node], nodes.bounds[node + 1]
+    end = last if rules.places_missing else first_missing(line, first, last)
+    merge_pure = not rules.multiway and rules.min_leaf == 1 and n_present > 2 and end == last
+    n_runs, count = _tabulate(
+        line, first, end, n_present, merge_pure, nodes, rules.weighted, runs, groups
+    )
+    scored, terms = sums(groups.together[:n_present], impurity, logs)
+    before, left = (
+        completed(scored, terms, impurity, logs),
+        _left_by_all(groups, count, impurity, logs),
+    )
+
+    if rules.multiway:
+        large, terms = 0, term(total - scored, ENTROPY, logs)
+        for group in range(count):
+            terms += term(groups.sizes[group], ENTROPY, logs)
+            size = groups.sizes[group] if rules.quinlan else groups.n_rows[group]
+            large += int(size > rules.min_leaf - SLACK)
+        is_nothing = rules.quinlan and (before - left) * scored / total < SLACK
+        gain = 0.0 if is_nothing else max(before - left, 0.0) / total
+        information = completed(total, terms, ENTROPY, logs) / total
+        return Found(gain, information, -1, -1) if large >= 2 else nothing
+
+    # No two subsets can gain more than a branch for each would.
+    if before - left < gain_to_beat * total or count < 2:
+        return nothing
+    n_known = n_runs - int(rank_at(line, end - 1) == MISSING_RANK)
+    in_order = n_known > MOST_CATEGORIES_TRIED_IN_FULL or len(runs.counts) == 2
+    in_order |= n_present == 2 and rules.min_leaf == 1
+    tolerance = rules.tolerance * total
+    left = best_subset(groups, count, n_present, in_order and count > 2, tolerance, rules, logs)
+    if left == np.inf:
+        return nothing
+    # Yes is the side with fewer categories, or else fewer rows, or else the first's.
+    n_taken, weight = 0, 0.0
+    for run in range(n_runs):
+        taken = groups.taken[place(runs.group[run])]
+        n_taken, weight = n_taken + taken * int(run < n_known), weight + taken * runs.sizes[run]
+    excess = 2.0 * n_taken - n_known if 2 * n_taken != n_known else 2 * weight - scored
+    yes, side = int(excess < 0) if abs(excess) > tolerance else groups.taken[0], 0
+    for run in range(n_runs):
+        side = int(groups.taken[place(runs.group[run])] != yes)
+        sides[place(runs.starts[run])] = side
+    information = split_info(weight, scored - weight, total, logs)
+    return Found(max(before - left, 0.0) / total, information, -1, side if n_known < n_runs else -1)

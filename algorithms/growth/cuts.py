@@ -1,0 +1,203 @@
+"""The best threshold of one column at one node."""
+
+from math import log2, sqrt
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from algorithms.growth.criteria import (
+    completed,
+    impurity_of,
+    impurity_of_two,
+    split_info,
+    sums,
+    term,
+)
+from algorithms.growth.nodes import SLACK, UNUSABLE, Found, Nodes, Rules, tally, weight_of
+from algorithms.growth.words import (
+    RANK_SHIFT,
+    count_seconds,
+    first_missing,
+    label_of,
+    place,
+    rank_at,
+)
+from algorithms.runtime.jit import helper
+
+Weight = TypeVar("Weight", int, float)
+# The rows of the table of class weights that the search works in.
+_BELOW, _ABOVE, _AHEAD, _MISSING, _SCORED, TABLE_ROWS = range(6)
+
+
+class _Wanted(NamedTuple):
+    """The cuts that count."""
+
+    lowest: int
+    highest: int
+    least_weight: float
+    # A cut that leaves more impurity than this may be passed over.
+    to_beat: float
+    tolerance: float
+
+
+@helper
+def _left_by_two(
+    below: Weight, second: Weight, total: Weight, seconds: Weight, impurity: int, logs: np.ndarray
+) -> float:
+    """For two classes, the impurity left by a cut with this weight, and second's weight, below."""
+    left = impurity_of_two(below, second, impurity, logs)
+    return left + impurity_of_two(total - below, seconds - second, impurity, logs)
+
+
+@helper
+def _sweep(
+    line: np.ndarray,
+    first: int,
+    last: int,
+    table: np.ndarray,
+    wanted: _Wanted,
+    nodes: Nodes,
+    rules: Rules,
+    unit: Weight,
+) -> tuple[float, int, float, int]:
+    """Move the rows one by one from above the cut to below it.
+
+    Returns the least impurity left, its cut, the weight below that, and the number of candidates.
+    An integer `unit` compiles this for two classes without weights, where all counts are whole.
+    """
+    below, above, ahead = table[_BELOW], table[_ABOVE], table[_AHEAD]
+    impurity, logs, as_weight = rules.impurity, nodes.logs, type(unit)
+    is_whole = isinstance(unit, int)
+    two_classes, weighted = is_whole or len(below) == 2, rules.weighted and not is_whole
+    weight_below, terms_below = sums(below, impurity, logs)
+    weight_above, terms_above = sums(above, impurity, logs)
+    passed, total = as_weight(weight_below), as_weight(weight_below + weight_above)
+    second, seconds = as_weight(below[-1]), as_weight(below[-1] + above[-1])
+    best, best_cut, best_weight, candidates = np.inf, -1, passed, 0
+    # C4.5 must count every candidate.
+    can_bound = two_classes and last - first > 32 and not rules.quinlan
+    stride = max(int(sqrt(last - first)), 16 if can_bound else 64, 2 * len(below))
+    for start in range(first, last - 1, stride):
+        stop = min(start + stride, last - 1)
+        all_tied = rank_at(line, start) == rank_at(line, stop)
+        if two_classes and (all_tied or can_bound):
+            if weighted:
+                ahead[0], ahead[1] = 0.0, 0.0
+                tally(line, start, stop, nodes, True, ahead)
+                firsts_ahead, seconds_ahead = as_weight(ahead[0]), as_weight(ahead[1])
+            else:
+                seconds_ahead = as_weight(count_seconds(line, start, stop))
+                firsts_ahead = stop - start - seconds_ahead
+            # Impurity is concave in the counts, so over the box they span it is least at a corner.
+            floor = np.inf
+            for corner in range(0 if all_tied else 4):
+                more = seconds_ahead * (corner >> 1)
+                weight = passed + firsts_ahead * (corner & 1) + more
+                left = _left_by_two(weight, second + more, total, seconds, impurity, logs)
+                floor = min(floor, left)
+            if all_tied or floor > min(best + 100 * wanted.tolerance, wanted.to_beat):
+                passed, second = passed + firsts_ahead + seconds_ahead, second + seconds_ahead
+                continue
+        elif not two_classes:
+            if all_tied:
+                for k in range(len(below)):
+                    ahead[k] = 0.0
+                tally(line, start, stop, nodes, weighted, ahead)
+                for k in range(len(below)):
+                    below[k] += ahead[k]
+                    above[k] -= ahead[k]
+                    passed += as_weight(ahead[k])
+                continue
+            # Afresh for each stretch, so that rounding cannot build up.
+            terms_below = sums(below, impurity, logs)[1]
+            terms_above = sums(above, impurity, logs)[1]
+        for cut in range(start + 1, stop + 1):
+            word = line[place(cut - 1)]
+            k, weight = label_of(word), as_weight(weight_of(word, nodes, weighted))
+            passed += weight
+            if two_classes:
+                second += k * weight
+            else:
+                low, high = below[k], above[k]
+                below[k], above[k] = low + weight, high - weight
+                terms_below += term(low + weight, impurity, logs) - term(low, impurity, logs)
+                terms_above += term(high - weight, impurity, logs) - term(high, impurity, logs)
+            if word >> RANK_SHIFT == rank_at(line, cut):
+                continue
+            if not wanted.lowest <= cut <= wanted.highest:
+                continue
+            if rules.quinlan and min(passed, total - passed) <= wanted.least_weight - SLACK:
+                continue
+            candidates += 1
+            if two_classes:
+                left = _left_by_two(passed, second, total, seconds, impurity, logs)
+            else:
+                left = completed(passed, terms_below, impurity, logs)
+                left += completed(total - passed, terms_above, impurity, logs)
+            if left < best - wanted.tolerance:
+                best, best_cut, best_weight = left, cut, passed
+    return best, best_cut, float(best_weight), candidates
+
+
+@helper
+def best_cut(
+    line: np.ndarray,
+    node: int,
+    total: float,
+    gain_to_beat: float,
+    nodes: Nodes,
+    rules: Rules,
+    table: np.ndarray,
+) -> Found:
+    """`total` is the node's weight, and `table` is room to work in."""
+    n_classes, impurity, logs = table.shape[1], rules.impurity, nodes.logs
+    first, last = nodes.bounds[node], nodes.bounds[node + 1]
+    missing, scored, known = table[_MISSING], table[_SCORED], first_missing(line, first, last)
+    for k in range(n_classes):
+        missing[k] = 0.0
+    if known < last:
+        tally(line, known, last, nodes, rules.weighted, missing)
+    for k in range(n_classes):
+        scored[k] = nodes.counts[node, k] * nodes.tilt[k]
+        scored[k] -= 0.0 if rules.places_missing else missing[k]
+    scored_weight, terms = sums(scored, impurity, logs)
+    before, tolerance = completed(scored_weight, terms, impurity, logs), rules.tolerance * total
+    least_rows, least_weight = int(rules.min_leaf), 0.0
+    if rules.quinlan:
+        least_rows, least_weight = 1, 0.1 * scored_weight / n_classes
+        is_small = least_weight - rules.min_leaf <= SLACK
+        least_weight = rules.min_leaf if is_small else min(least_weight, 25.0)
+    joining = last - known if rules.places_missing else 0
+
+    best, cut, side, weight_below, candidates = np.inf, -1, -1, 0.0, 0
+    for missing_side in range(2 if joining else 1):
+        for k in range(n_classes):
+            table[_BELOW, k] = missing[k] * missing_side
+            table[_ABOVE, k] = scored[k] - table[_BELOW, k]
+        lowest = first + least_rows - joining * missing_side
+        highest = known - least_rows + joining * (1 - missing_side)
+        wanted = _Wanted(lowest, highest, least_weight, before - gain_to_beat * total, tolerance)
+        if n_classes == 2 and not rules.weighted:
+            swept = _sweep(line, first, known, table, wanted, nodes, rules, 1)
+        else:
+            swept = _sweep(line, first, known, table, wanted, nodes, rules, 1.0)
+        left, at, weight, candidates = swept
+        if left < best - tolerance or (left <= best + tolerance and at < cut):
+            best, cut, weight_below = left, at, weight
+            side = missing_side if joining else -1
+    if min(joining, known - first) >= least_rows:
+        # The test "is missing": a cut above every value.
+        for k in range(n_classes):
+            table[_BELOW, k] = scored[k] - missing[k]
+        weight, terms = sums(table[_BELOW], impurity, logs)
+        left = completed(weight, terms, impurity, logs) + impurity_of(missing, impurity, logs)
+        if left < best - tolerance:
+            best, cut, side, weight_below = left, known, 0, weight
+
+    gain = max(before - best, 0.0) / total if cut >= 0 else UNUSABLE
+    if rules.quinlan and cut >= 0:
+        gain -= log2(candidates) / total
+        if gain <= SLACK or 2 * least_weight - (known - first) > SLACK:
+            gain = UNUSABLE
+    information = split_info(weight_below, scored_weight - weight_below, total, logs)
+    return Found(gain, information, cut, side)

@@ -1,0 +1,82 @@
+"""What the loops over a level read and write."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.growth.words import ENTRY_MASK, count_seconds, label_of, place
+from algorithms.runtime.jit import helper
+
+UNUSABLE = -np.inf
+# C4.5's tolerance on weights and scores.
+SLACK = 1e-6
+
+
+class Rules(NamedTuple):
+    impurity: int
+    # Scores closer than this are tied.
+    tolerance: float
+    min_leaf: float
+    multiway: bool
+    quinlan: bool
+    # Missing cells join a side, rather than being left out of the score.
+    places_missing: bool
+    # Not every entry weighs 1.
+    weighted: bool
+    # Only the best column at a node matters, so the others' scores may be left too low.
+    winner_only: bool
+
+
+class Nodes(NamedTuple):
+    """The nodes of one level. Node i has the words from `bounds[i]` up to `bounds[i + 1]`."""
+
+    bounds: np.ndarray
+    counts: np.ndarray
+    # By entry.
+    weights: np.ndarray
+    # By class: what its weights are multiplied by, and the classes in alphabetical order.
+    tilt: np.ndarray
+    class_order: np.ndarray
+    # See `criteria.n_log_n`.
+    logs: np.ndarray
+
+
+class Scores(NamedTuple):
+    """By node and column."""
+
+    gain: np.ndarray
+    split_info: np.ndarray
+    # The position of the first word at or above the threshold.
+    cut: np.ndarray
+    # The branch that scored best for missing cells, or -1.
+    missing_side: np.ndarray
+    # By column and position: at the first word of each category, its side of the best subset.
+    sides: np.ndarray
+
+
+class Found(NamedTuple):
+    """One cell of `Scores`."""
+
+    gain: float
+    split_info: float
+    cut: int
+    missing_side: int
+
+
+@helper
+def weight_of(word: int, nodes: Nodes, weighted: bool) -> float:
+    return nodes.weights[word & ENTRY_MASK] * nodes.tilt[label_of(word)] if weighted else 1.0
+
+
+@helper
+def tally(
+    line: np.ndarray, first: int, last: int, nodes: Nodes, weighted: bool, counts: np.ndarray
+) -> None:
+    """Add the class weights of some words to `counts`."""
+    if len(counts) == 2 and not weighted:
+        seconds = count_seconds(line, first, last)
+        counts[0] += last - first - seconds
+        counts[1] += seconds
+        return
+    for word in line[place(first) : place(last)]:
+        counts[label_of(word)] += weight_of(word, nodes, weighted)
