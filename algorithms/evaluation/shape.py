@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.dataset import Dataset
 from algorithms.dataset.folds import fingerprints
-from algorithms.growth.level import rules_of
+from algorithms.growth.level import scoring_rules
 from algorithms.growth.scoring import impurities
 from algorithms.learning import Fit
 from algorithms.tree import Tree, routing
@@ -34,7 +34,10 @@ def training_error(fit: Fit) -> float:
 
 def importances(tree: Tree) -> np.ndarray:
     """Each column's share of all the impurity that the tree's tests remove."""
-    weighted, impurity = tree.counts * tree.class_rule.weights, rules_of(tree.settings).impurity
+    weighted, impurity = (
+        tree.counts * tree.class_rule.weights,
+        scoring_rules(tree.settings).impurity,
+    )
     inner = np.flatnonzero(~tree.is_leaf)
     below = np.zeros(weighted.shape)
     np.add.at(below, tree.parent[1:], weighted[1:])

@@ -45,7 +45,7 @@ def stability(node: Inspection, progress: Progress = silent) -> Stability:
         least = max(round(settings.min_samples_leaf * distinct), 1)
         own = replace(settings, min_samples_leaf=least, seed=resample)
         search = NodeSearch(presorted, replace(node.tree, settings=own), sample, node.fit.rows)
-        is_mixed = np.count_nonzero(search.level.nodes.counts) > 1
+        is_mixed = np.count_nonzero(search.root.counts) > 1
         return (
             search.best_splits(np.array([search.winner])) if search.winner >= 0 and is_mixed else []
         )

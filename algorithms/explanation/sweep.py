@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.columns import Column
 from algorithms.dataset.bands import midpoints
 from algorithms.explanation.inspection import Inspection
-from algorithms.growth.level import rules_of
+from algorithms.growth.level import scoring_rules
 from algorithms.growth.scoring import Scored, impurities, score
 from algorithms.growth.subsets import order_keys
 from algorithms.growth.thresholds import lowered
@@ -139,7 +139,7 @@ class Sweep:
     @property
     def bar_impurities(self) -> np.ndarray:
         return impurities(
-            self.histogram[1] * self.node.tilt, rules_of(self.node.tree.settings).impurity
+            self.histogram[1] * self.node.tilt, scoring_rules(self.node.tree.settings).impurity
         )
 
     def ticks(self, most: int = 7) -> list[tuple[float, str]]:
@@ -178,7 +178,7 @@ def sweep(node: Inspection, column: int) -> Sweep:
     rows = presorted.words[column] & ENTRY_MASK
     values = dataset.cells[column][rows]
     is_known = ~np.isnan(values)
-    weights, labels = node.search.level.nodes.weights[rows], dataset.labels[rows]
+    weights, labels = node.search.root.weights[rows], dataset.labels[rows]
     missing = np.bincount(labels[~is_known], weights[~is_known], dataset.n_classes).astype(float)
     known: slice | np.ndarray = slice(int(is_known.sum()))
     if column in presorted.cuts:

@@ -103,7 +103,7 @@ def best_grouping(
     end = last if rules.places_missing else first_missing(line, first, last)
     merge_pure = not rules.multiway and rules.min_leaf == 1 and n_present > 2 and end == last
     n_runs, count = _tabulate(
-        line, first, end, n_present, merge_pure, nodes, rules.weighted, runs, groups
+        line, first, end, n_present, merge_pure, nodes, nodes.weighted, runs, groups
     )
     scored, terms = sums(groups.together[:n_present], impurity, logs)
     before, left = (

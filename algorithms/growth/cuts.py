@@ -68,7 +68,7 @@ def _sweep(
     below, above, ahead = table[_BELOW], table[_ABOVE], table[_AHEAD]
     impurity, logs, as_weight = rules.impurity, nodes.logs, type(unit)
     is_whole = isinstance(unit, int)
-    two_classes, weighted = is_whole or len(below) == 2, rules.weighted and not is_whole
+    two_classes, weighted = is_whole or len(below) == 2, nodes.weighted and not is_whole
     weight_below, terms_below = sums(below, impurity, logs)
     weight_above, terms_above = sums(above, impurity, logs)
     passed, total = as_weight(weight_below), as_weight(weight_below + weight_above)
@@ -156,7 +156,7 @@ def best_cut(
     for k in range(n_classes):
         missing[k] = 0.0
     if known < last:
-        tally(line, known, last, nodes, rules.weighted, missing)
+        tally(line, known, last, nodes, nodes.weighted, missing)
     for k in range(n_classes):
         scored[k] = nodes.counts[node, k] * nodes.tilt[k]
         scored[k] -= 0.0 if rules.places_missing else missing[k]
@@ -177,7 +177,7 @@ def best_cut(
         lowest = first + least_rows - joining * missing_side
         highest = known - least_rows + joining * (1 - missing_side)
         wanted = _Wanted(lowest, highest, least_weight, before - gain_to_beat * total, tolerance)
-        if n_classes == 2 and not rules.weighted:
+        if n_classes == 2 and not nodes.weighted:
             swept = _sweep(line, first, known, table, wanted, nodes, rules, 1)
         else:
             swept = _sweep(line, first, known, table, wanted, nodes, rules, 1.0)

@@ -1,19 +1,28 @@
-"""The learner's loop: is the node terminal, which test, which class?"""
+"""Growing a whole tree: sharing its steps among threads, and putting them together."""
+
+from itertools import pairwise
 
 import numpy as np
 
 from algorithms.dataset import Rows
-from algorithms.growth.level import Level, Tests
+from algorithms.errors import MAX_COUNTS, MAX_NODES
+from algorithms.growth.branching import NODE, Tests
+from algorithms.growth.level import Level, Plan, draw_lots, lottery_of, plan_of, root_of, tilt_of
 from algorithms.growth.operators import terminal
+from algorithms.growth.pieces import piece, piece_bounds, piece_size
 from algorithms.growth.presort import Presorted
+from algorithms.growth.steps import Step, may_be_refused, take_steps
 from algorithms.growth.thresholds import splits_of
 from algorithms.runtime.progress import Progress, silent
+from algorithms.runtime.threads import in_parallel, threads_at_hand
 from algorithms.tree import STAY, Mark, Missing, Settings, Tree
 from algorithms.tree.classes import ClassRule
+from algorithms.tree.split import offsets
 from algorithms.tree.surgery import answers_for
 
-_NONE = np.empty(0, np.int64)
-_NO_TESTS = Tests(_NONE, _NONE, _NONE, _NONE.reshape(0, 3))
+# About a twentieth of a second's work.
+_CELLS_BETWEEN_REPORTS = 20_000_000
+_NO_TESTS = Tests(np.empty((0, 4), np.int64), np.empty((0, 3), np.int64))
 
 
 def grow(
@@ -33,66 +42,101 @@ def grow(
     dataset, root_counts = presorted.dataset, presorted.dataset.class_counts(rows)
     training_counts = dataset.class_counts(training) if training else root_counts
     class_rule = ClassRule.of(settings, training_counts)
-    words = presorted.select(rows)
-    weight = training_counts.sum()
-    level = Level(presorted, words, rows, root_counts, settings, class_rule, weight, True)
+    plan = plan_of(presorted, settings, training_counts.sum(), winner_only=True)
+    has_surrogates = settings.preset.missing == Missing.SURROGATES
+    if for_own_table and has_surrogates:
+        plan = plan._replace(imitated=dataset.has_gaps)
+    root = root_of(dataset, rows, root_counts, tilt_of(settings, class_rule))
+    root_mark = terminal(root.counts, root.bounds[1:], depth, plan.limits)
+    level = Level(presorted.select(rows), root, depth)
+    steps = _Growth(plan, settings, progress, level).steps() if root_mark[0] == Mark.SPLIT else []
 
-    counts = [level.nodes.counts]
-    marks = [terminal(counts[0], np.array([len(rows.indices)]), depth, level.limits)]
-    tests = [_NO_TESTS]
-    inner: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
-    is_open, first_node = marks[0] == Mark.SPLIT, 0
-    while len(open_nodes := is_open.nonzero()[0]):
-        progress("Growing", 1 - min(level.n_entries / len(rows.indices), 1) * 0.96 ** len(inner))
-        scores = level.score()
-        winners, marks[-1][open_nodes], _ = level.choose(scores)
-
-        children = level.new_children(winners)
-        found = [level.apply(winners, scores, children)]
-        if settings.preset.missing == Missing.SURROGATES:
-            imitated = (
-                _where_rows_may_stick(winners, found[0], presorted) if for_own_table else winners
-            )
-            found.append(level.apply_surrogates(imitated, scores, children))
-        fallbacks = level.place_missing(winners, scores, children)
-
-        numbers = first_node + open_nodes
-        tests += [Tests(numbers[part.node], *part[1:]) for part in found]
-        inner.append((numbers, children.first[1:] - children.first[:-1], fallbacks))
-        first_node, depth = first_node + len(is_open), depth + 1
-        counts.append(children.counts)
-        marks.append(terminal(children.counts, children.n_rows, depth, level.limits))
-        is_open = marks[-1] == Mark.SPLIT.value
-        level.descend(children, is_open)
-
-    all_counts, all_tests = (
-        np.concatenate(counts),
-        Tests(*map(np.concatenate, zip(*tests, strict=True))),
-    )
-    n_children, fallback = np.zeros(len(all_counts), np.int64), np.full(len(all_counts), STAY)
-    for numbers, widths, fallbacks in inner:
-        n_children[numbers], fallback[numbers] = widths, fallbacks
-    splits = splits_of(all_tests, presorted, settings, training or rows)
-    if settings.preset.missing == Missing.SURROGATES:
-        splits = splits.take(np.argsort(all_tests.node, kind="stable"))
+    counts = np.concatenate([root.counts, *(step.child_counts for step in steps)])
+    marks = np.concatenate([root_mark, *(step.child_marks for step in steps)])
+    n_children, fallback = np.zeros(len(marks), np.int64), np.full(len(marks), STAY)
+    searched = np.flatnonzero(marks == Mark.SPLIT)
+    if steps:
+        marks[searched] = np.concatenate([step.marks for step in steps])
+        n_children[searched] = np.concatenate([step.n_children for step in steps])
+        fallback[searched] = np.concatenate([step.fallbacks for step in steps])
+    tests = _all_tests(steps, has_surrogates)
+    tested = searched[tests.table[:, NODE]]
+    splits = splits_of(tests, presorted, settings, training or rows)
     return Tree(
         dataset.columns,
         dataset.label,
         settings,
         class_rule,
         n_children,
-        np.bincount(all_tests.node, minlength=len(all_counts)),
+        np.bincount(tested, minlength=len(marks)),
         fallback,
-        all_counts,
-        answers_for(all_counts, n_children, dataset.label, settings, class_rule),
-        np.concatenate(marks),
-        splits,
+        counts,
+        answers_for(counts, n_children, dataset.label, settings, class_rule),
+        marks,
+        splits.take(np.argsort(tested, kind="stable")) if has_surrogates else splits,
     )
 
 
-def _where_rows_may_stick(winners: np.ndarray, tests: Tests, presorted: Presorted) -> np.ndarray:
-    """The winners, with -1 for a test that has a branch for every cell of its column."""
-    lacks_categories = tests.n_keys < presorted.n_groups[tests.column]
-    kept = winners.copy()
-    kept[tests.node[~(presorted.dataset.has_gaps[tests.column] | lacks_categories)]] = -1
-    return kept
+def _all_tests(steps: list[Step], with_surrogates: bool) -> Tests:
+    """With the nodes of all the steps numbered through."""
+    if not steps:
+        return _NO_TESTS
+    parts = [step.tests for step in steps]
+    firsts = offsets(np.array([len(step.marks) for step in steps]))[:-1]
+    if with_surrogates:
+        parts, firsts = parts + [step.surrogates for step in steps], np.tile(firsts, 2)
+    tests = Tests(*map(np.concatenate, zip(*parts, strict=True)))
+    tests.table[:, NODE] += firsts.repeat([len(part.table) for part in parts])
+    return tests
+
+
+class _Growth:
+    """While nodes are large, threads share a level's columns. Then each takes whole pieces."""
+
+    def __init__(self, plan: Plan, settings: Settings, progress: Progress, root: Level) -> None:
+        self._plan, self._progress, self._root = plan, progress, root
+        self._lottery = lottery_of(settings)
+        self._room = min(MAX_NODES, MAX_COUNTS // root.nodes.counts.shape[1])
+        self._cells_searched = 0
+
+    def steps(self) -> list[Step]:
+        """Level by level, and from left to right."""
+        level, size = self._root, piece_size(self._root, threads_at_hand())
+        if self._lottery is None and level.nodes.bounds[-1] <= size:
+            return self._finish(level)
+        steps: list[Step] = []
+        while len(level.nodes.counts):
+            # Lots are drawn for a whole level, so that pieces cannot change them.
+            if self._lottery is None and np.diff(level.nodes.bounds).max() <= size:
+                return steps + self._finish_in_pieces(level, size)
+            level = self._advance(level, steps, in_python=True)
+        return steps
+
+    def _finish_in_pieces(self, level: Level, size: int) -> list[Step]:
+        bounds, numbers = level.nodes.bounds, np.empty(len(level.nodes.rows), np.int32)
+        pieces = list(pairwise(piece_bounds(level, size)))
+        pieces.sort(key=lambda ends: bounds[ends[0]] - bounds[ends[1]])
+        grown = in_parallel(
+            lambda ends: (ends, self._finish(piece(level, *ends, numbers))), pieces, level.n_cells
+        )
+        in_order = [step for _, steps in sorted(grown) for step in steps]
+        return sorted(in_order, key=lambda step: step.depth)
+
+    def _finish(self, level: Level) -> list[Step]:
+        steps: list[Step] = []
+        while len(level.nodes.counts):
+            level = self._advance(level, steps, may_be_refused(level.nodes, self._plan, self._room))
+        return steps
+
+    def _advance(self, level: Level, steps: list[Step], in_python: bool) -> Level:
+        """One step from Python, whose kernels can use every thread, or many in compiled code."""
+        self._progress("Growing", 1 - 0.9 ** (self._cells_searched / self._root.n_cells))
+        take, cells = (
+            (take_steps.interpreted, 0) if in_python else (take_steps, _CELLS_BETWEEN_REPORTS)
+        )
+        lots = draw_lots(self._lottery, level)
+        words, nodes, taken, searched = take(*level, self._plan, lots, self._room, cells)
+        self._room -= sum(len(step.child_marks) for step in taken)
+        self._cells_searched += searched
+        steps += taken
+        return Level(words, nodes, level.depth + len(taken))

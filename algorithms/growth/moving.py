@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from algorithms.growth.dividing import Children
+from algorithms.growth.nodes import FIRST, Children, ColumnKernel, Nodes
 from algorithms.growth.words import ENTRY_MASK, is_constant, place
-from algorithms.runtime.jit import helper, kernel
-from algorithms.tree import BLEND
+from algorithms.runtime.jit import allocating_helper, helper, kernel
+from algorithms.tree import BLEND, Mark
 
+_SPLIT = int(Mark.SPLIT)
 # Columns moved together, node by node: the processor learns each node's loops, yet reads in order.
 _ABREAST = 16
 
@@ -24,24 +25,18 @@ def _in_two(
     """Write each word to both sides and advance one: no branch to mispredict."""
     yes, no = np.uint64(start), np.uint64(0)
     for word in here:
-        side = np.uint64(bits[(word & ENTRY_MASK) >> 5] >> np.uint32(word & 31))
+        side = np.uint64(bits[(word & ENTRY_MASK) >> 5] >> (word & 31) & 1)
         out[yes], aside[no] = word, word
         yes, no = yes + (np.uint64(keeps_yes) & ~side), no + (np.uint64(keeps_no) & side)
 
 
 @helper
 def _in_many(
-    here: np.ndarray,
-    first: int,
-    last: int,
-    starts: np.ndarray,
-    cursors: np.ndarray,
+    here: np.ndarray, node: int, children: Children, starts: np.ndarray, cursors: np.ndarray,
     aside: np.ndarray,
-    branch_of: np.ndarray,
-    shares: np.ndarray,
-    first_copy: np.ndarray,
-) -> None:
+) -> None:  # fmt: skip
     """The words of closed children pile up on the last place of `aside`."""
+    first, last, branch_of = children.first[node], children.first[node + 1], children.branch_of
     for child in range(first, last):
         is_open = starts[child + 1] > starts[child]
         cursors[child, 0] = starts[child] - starts[first] if is_open else len(aside) - 1
@@ -53,9 +48,9 @@ def _in_many(
             aside[place(cursors[child, 0])] = word
             cursors[child, 0] += cursors[child, 1]
         elif branch_of[entry] == BLEND:
-            part = word - entry + first_copy[entry]
+            part = word - entry + children.first_copy[entry]
             for child in range(first, last):
-                if shares[child] > 0:
+                if children.known[child] > 0:
                     aside[place(cursors[child, 0])] = part
                     cursors[child, 0] += cursors[child, 1]
                     part += 1
@@ -63,17 +58,9 @@ def _in_many(
 
 @helper
 def _move(
-    words: np.ndarray,
-    target: np.ndarray,
-    bounds: np.ndarray,
-    branch_of: np.ndarray,
-    bits: np.ndarray,
-    children: Children,
-    starts: np.ndarray,
-    first_copy: np.ndarray,
-    aside: np.ndarray,
-    cursors: np.ndarray,
-) -> None:
+    words: np.ndarray, target: np.ndarray, bounds: np.ndarray, children: Children,
+    starts: np.ndarray, bits: np.ndarray, aside: np.ndarray, cursors: np.ndarray,
+) -> None:  # fmt: skip
     for node in range(len(bounds) - 1):
         first, last = children.first[node], children.first[node + 1]
         start, stop, low, high = starts[first], starts[last], bounds[node], bounds[node + 1]
@@ -95,31 +82,62 @@ def _move(
             if is_in_two:
                 _in_two(here, out, start, middle > start, stop > middle, aside, bits)
             else:
-                shares = children.known
-                _in_many(here, first, last, starts, cursors, aside, branch_of, shares, first_copy)
+                _in_many(here, node, children, starts, cursors, aside)
             moved = out[place(middle if is_in_two else start) : place(stop)]
             for index in range(len(moved)):
                 moved[index] = aside[index]
 
 
-@kernel
-def partition(
-    words: np.ndarray,
-    target: np.ndarray,
-    bounds: np.ndarray,
-    branch_of: np.ndarray,
-    bits: np.ndarray,
-    children: Children,
-    starts: np.ndarray,
-    first_copy: np.ndarray,
-    aside: np.ndarray,
-) -> None:
-    """Move each child's words to its place in `starts`, dropping those of children with none.
+@ColumnKernel
+def _partition(
+    words: np.ndarray, first: int, last: int, nodes: Nodes, target: np.ndarray, children: Children,
+    starts: np.ndarray, bits: np.ndarray,
+) -> None:  # fmt: skip
+    """`target` may be `words` itself, as long as no entry was shared."""
+    room = 0
+    for node in range(len(nodes.counts)):
+        room = max(room, starts[children.first[node + 1]] - starts[children.first[node]])
+    aside, cursors = np.empty(room + 1, np.int64), np.empty((len(starts), 2), np.int64)
+    for low in range(first, last if room else first, _ABREAST):
+        high = min(low + _ABREAST, last)
+        some, out = words[low:high], target[low:high]
+        _move(some, out, nodes.bounds, children, starts, bits, aside, cursors)
 
-    `target` may be `words` itself, as long as no entry was shared. `bits` has one for each
-    entry whose branch is not 0, and `aside` has room for any node's children and one word more.
-    """
-    cursors = np.empty((len(starts), 2), np.int64)
-    for first in range(0, len(words), _ABREAST):
-        some, out = words[first : first + _ABREAST], target[first : first + _ABREAST]
-        _move(some, out, bounds, branch_of, bits, children, starts, first_copy, aside, cursors)
+
+@kernel
+def _as_bits(branch_of: np.ndarray) -> np.ndarray:
+    """Branches 0 and 1. This is the one array read out of order, and so it stays in the cache."""
+    bits = np.empty((len(branch_of) + 31) >> 5, np.uint32)
+    for index in range(len(bits)):
+        some, packed = branch_of[32 * index : 32 * index + 32], 0
+        for bit in range(len(some)):
+            packed |= int(some[bit] == 1) << bit
+        bits[index] = packed
+    return bits
+
+
+@kernel
+def _open_children(marks: np.ndarray, nodes: Nodes, children: Children) -> tuple[np.ndarray, Nodes]:
+    """Where each child's words will start, and the children that are to be split."""
+    starts, bounds = np.zeros(len(marks) + 1, np.int64), np.zeros(len(marks) + 1, np.int64)
+    counts, count = np.empty_like(children.counts), 0
+    for child in range(len(marks)):
+        is_open = int(marks[child] == _SPLIT)
+        starts[child + 1] = bounds[count + 1] = starts[child] + is_open * children.n_rows[child]
+        for k in range(counts.shape[1]):
+            counts[count, k] = children.counts[child, k]
+        count += is_open
+    return starts, Nodes(bounds[: count + 1], counts[:count], *nodes[2:])
+
+
+@allocating_helper
+def move_down(
+    words: np.ndarray, nodes: Nodes, children: Children, marks: np.ndarray
+) -> tuple[np.ndarray, Nodes]:
+    """The level of the children that are to be split. This overwrites `words`."""
+    starts, below = _open_children(marks, nodes, children)
+    has_new_entries = len(nodes.weights) > len(children.branch_of)
+    target = np.empty((len(words), starts[-1] + 1), np.int64) if has_new_entries else words
+    bits = _as_bits(children.branch_of)
+    _partition(words, FIRST, len(words), nodes, target, children, starts, bits)
+    return target, below

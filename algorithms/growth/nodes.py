@@ -1,12 +1,15 @@
 """What the loops over a level read and write."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from algorithms.growth.words import ENTRY_MASK, count_seconds, label_of, place
-from algorithms.runtime.jit import helper
+from algorithms.runtime.jit import Kernel, helper
+from algorithms.runtime.threads import in_ranges
 
+# See `jit.kernel` for why this is not a plain 0.
+FIRST: Any = np.int64(0)
 UNUSABLE = -np.inf
 # C4.5's tolerance on weights and scores.
 SLACK = 1e-6
@@ -21,8 +24,6 @@ class Rules(NamedTuple):
     quinlan: bool
     # Missing cells join a side, rather than being left out of the score.
     places_missing: bool
-    # Not every entry weighs 1.
-    weighted: bool
     # Only the best column at a node matters, so the others' scores may be left too low.
     winner_only: bool
 
@@ -33,7 +34,10 @@ class Nodes(NamedTuple):
     bounds: np.ndarray
     counts: np.ndarray
     # By entry.
+    rows: np.ndarray
     weights: np.ndarray
+    # Not every entry weighs 1 in the scores.
+    weighted: bool
     # By class: what its weights are multiplied by, and the classes in alphabetical order.
     tilt: np.ndarray
     class_order: np.ndarray
@@ -61,6 +65,40 @@ class Found(NamedTuple):
     split_info: float
     cut: int
     missing_side: int
+
+
+class Children(NamedTuple):
+    """The children of node i of a level are those from `first[i]` up to `first[i + 1]`."""
+
+    first: np.ndarray
+    counts: np.ndarray
+    n_rows: np.ndarray
+    # The weight that the node's own test sent to each child. C4.5 turns it into a share.
+    known: np.ndarray
+    # By entry: its branch, and if it is shared, the first of the entries that are its parts.
+    branch_of: np.ndarray
+    first_copy: np.ndarray
+
+
+class ColumnKernel(Kernel[..., None]):
+    """A kernel of (words, first column, last column, nodes, ...).
+
+    Called from Python, it gives each thread some columns: always the same, which stay in its cache.
+    """
+
+    def __call__(self, words: np.ndarray, first: int, last: int, nodes: Nodes, *rest: Any) -> None:
+        run = super().__call__
+        in_ranges(
+            lambda start, stop: run(words, first + start, first + stop, nodes, *rest),
+            last - first,
+            nodes.bounds[-1] * (last - first),
+        )
+
+
+@helper
+def send(word: int, child: int, weight: float, children: Children) -> None:
+    children.counts[child, label_of(word)] += weight
+    children.n_rows[child] += 1
 
 
 @helper

@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.dataset import Dataset, Rows
 from algorithms.growth.criteria import ENTROPY, n_log_n, total_impurities
-from algorithms.growth.level import rules_of, tilt_of
+from algorithms.growth.level import scoring_rules, tilt_of
 from algorithms.tree import Missing, Split, Tree, routing
 
 
@@ -64,7 +64,7 @@ def score(tree: Tree, tables: np.ndarray, missing: np.ndarray, side: int | None 
     A learner that places missing cells puts them on `side`, or else on the better side.
     """
     settings, tilt = tree.settings, tilt_of(tree.settings, tree.class_rule)
-    rules, sides = rules_of(settings), np.full(len(tables), -1)
+    rules, sides = scoring_rules(settings), np.full(len(tables), -1)
     tables, missing = tables.copy(), missing.copy()
     if settings.preset.missing == Missing.BEST_SIDE and missing.any():
         if side is None:

@@ -5,10 +5,11 @@ import numpy as np
 from algorithms.growth.categories import Runs, best_grouping
 from algorithms.growth.criteria import completed, term
 from algorithms.growth.cuts import TABLE_ROWS, best_cut
-from algorithms.growth.nodes import UNUSABLE, Found, Nodes, Rules, Scores
+from algorithms.growth.level import Plan
+from algorithms.growth.nodes import UNUSABLE, ColumnKernel, Found, Nodes, Rules, Scores
 from algorithms.growth.subsets import Groups, room_for
 from algorithms.growth.words import is_constant
-from algorithms.runtime.jit import helper, kernel
+from algorithms.runtime.jit import allocating_helper, helper
 
 
 @helper
@@ -49,21 +50,11 @@ def _search_node(
             record = max(record, found.gain)
 
 
-@kernel
+@ColumnKernel
 def search(
-    words: np.ndarray,
-    start: int,
-    stop: int,
-    n_groups: np.ndarray,
-    nodes: Nodes,
-    rules: Rules,
-    scores: Scores,
+    words: np.ndarray, first: int, last: int, nodes: Nodes, plan: Plan, scores: Scores
 ) -> None:
-    """Fill in the scores from `start` up to `stop`, counted along the columns of node after node.
-
-    `n_groups` is as in `Presorted`.
-    """
-    width, n_classes, most = len(words), nodes.counts.shape[1], 0
+    n_groups, rules, n_classes, most = plan.n_groups, plan.rules, nodes.counts.shape[1], 0
     for count in n_groups:
         most = max(most, count + 1)
     table = np.empty((TABLE_ROWS, n_classes))
@@ -76,6 +67,15 @@ def search(
         np.empty(n_classes, np.int64),
         np.empty(n_classes, np.int64),
     )
-    for node in range(start // width, (stop + width - 1) // width):
-        columns = range(max(start - node * width, 0), min(stop - node * width, width))
+    columns = range(first, last)
+    for node in range(len(nodes.counts)):
         _search_node(words, node, columns, n_groups, nodes, rules, scores, table, runs, groups)
+
+
+@allocating_helper
+def new_scores(words: np.ndarray, nodes: Nodes) -> Scores:
+    shape = len(nodes.counts), len(words)
+    sides = np.empty((len(words), nodes.bounds[-1]), np.int8)
+    return Scores(
+        np.empty(shape), np.empty(shape), np.empty(shape, np.int32), np.empty(shape, np.int8), sides
+    )

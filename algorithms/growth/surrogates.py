@@ -2,10 +2,19 @@
 
 import numpy as np
 
-from algorithms.growth.dividing import Children
-from algorithms.growth.nodes import Scores
+from algorithms.growth.branching import (
+    AS_SURROGATES,
+    COLUMN,
+    LOW_BRANCH,
+    N_KEYS,
+    NODE,
+    Tests,
+    apply_tests,
+)
+from algorithms.growth.level import Plan
+from algorithms.growth.nodes import FIRST, Children, ColumnKernel, Nodes, Scores
 from algorithms.growth.words import ENTRY_MASK, count_run, first_missing, is_constant, place
-from algorithms.runtime.jit import helper, kernel
+from algorithms.runtime.jit import allocating_helper, helper, kernel
 
 MOST_SURROGATES = 5
 _STRETCH = 32
@@ -65,31 +74,54 @@ def _imitate(
     return agreeing, cut, low_branch
 
 
-@kernel
-def search_surrogates(
-    words: np.ndarray,
-    start: int,
-    stop: int,
-    n_groups: np.ndarray,
-    bounds: np.ndarray,
-    winners: np.ndarray,
-    children: Children,
-    branch_of: np.ndarray,
-    scores: Scores,
-    low_branch: np.ndarray,
-) -> None:
-    """Rewrite some `scores`, as in `search`: a gain is the rows that agree beyond the larger side.
+@ColumnKernel
+def _search_surrogates(
+    words: np.ndarray, first: int, last: int, nodes: Nodes, tests: np.ndarray, plan: Plan,
+    scores: Scores, children: Children,
+) -> None:  # fmt: skip
+    """Rewrite `scores`: a gain is how many more rows agree than go to the larger side.
 
-    `children` holds the rows that the nodes' own tests placed.
+    The missing side becomes the branch of the low values.
     """
-    for cell in range(start, stop):
-        node, column = divmod(cell, len(words))
-        line, first, last = words[column], bounds[node], bounds[node + 1]
-        if winners[node] < 0 or winners[node] == column or is_constant(line, first, last):
+    for test in range(len(tests)):
+        node, own = tests[test, NODE], tests[test, COLUMN]
+        low, high, child = nodes.bounds[node], nodes.bounds[node + 1], children.first[node]
+        yes, no = children.n_rows[child], children.n_rows[child + 1]
+        is_wanted = plan.imitated[own] or tests[test, N_KEYS] < plan.n_groups[own]
+        for column in range(first, last):
             scores.gain[node, column] = 0.0
-            continue
-        yes, no = children.n_rows[children.first[node]], children.n_rows[children.first[node] + 1]
-        agreeing, scores.cut[node, column], low_branch[node, column] = _imitate(
-            line, first, last, n_groups[column] > 0, yes + no, no, branch_of, scores.sides[column]
-        )
-        scores.gain[node, column] = agreeing - max(yes, no)
+            if is_wanted and column != own and not is_constant(words[column], low, high):
+                agreeing, scores.cut[node, column], scores.missing_side[node, column] = _imitate(
+                    words[column], low, high, plan.n_groups[column] > 0, yes + no, no,
+                    children.branch_of, scores.sides[column],
+                )  # fmt: skip
+                scores.gain[node, column] = agreeing - max(yes, no)
+
+
+@kernel
+def _best_surrogates(tests: np.ndarray, scores: Scores) -> np.ndarray:
+    table, count = np.empty((len(tests) * MOST_SURROGATES, 4), np.int64), 0
+    for test in range(len(tests)):
+        node = tests[test, NODE]
+        for _ in range(MOST_SURROGATES):
+            best, most = -1, 0.0
+            for column in range(scores.gain.shape[1]):
+                if scores.gain[node, column] > most:
+                    best, most = column, scores.gain[node, column]
+            if best < 0:
+                break
+            table[count, NODE], table[count, COLUMN] = node, best
+            table[count, LOW_BRANCH], scores.gain[node, best] = scores.missing_side[node, best], 0.0
+            count += 1
+    return table[:count]
+
+
+@allocating_helper
+def apply_surrogates(
+    words: np.ndarray, tests: np.ndarray, nodes: Nodes, plan: Plan, scores: Scores,
+    children: Children,
+) -> Tests:  # fmt: skip
+    """Find the surrogates of the applied tests, and send down them the entries that are left."""
+    _search_surrogates(words, FIRST, len(words), nodes, tests, plan, scores, children)
+    table = _best_surrogates(tests, scores)
+    return apply_tests(words, table, AS_SURROGATES, nodes, plan, scores, children)

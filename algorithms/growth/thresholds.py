@@ -4,16 +4,20 @@ import numpy as np
 
 from algorithms.dataset import Rows
 from algorithms.dataset.bands import midpoints
-from algorithms.growth.level import Tests
+from algorithms.growth.branching import COLUMN, N_KEYS, Tests
 from algorithms.growth.presort import Presorted
 from algorithms.tree import Settings
 from algorithms.tree.split import Splits, offsets
 
 
 def splits_of(tests: Tests, presorted: Presorted, settings: Settings, training: Rows) -> Splits:
-    dataset = presorted.dataset
+    dataset, columns, n_keys = (
+        presorted.dataset,
+        tests.table[:, COLUMN].copy(),
+        tests.table[:, N_KEYS],
+    )
     branches, below, at = tests.keys.T
-    column_of_key = np.repeat(tests.column, tests.n_keys)
+    column_of_key = np.repeat(columns, n_keys)
     by_column = np.argsort(
         column_of_key.astype(np.min_scalar_type(len(dataset.columns))), kind="stable"
     )
@@ -43,11 +47,11 @@ def splits_of(tests: Tests, presorted: Presorted, settings: Settings, training: 
 
     if presorted.n_groups.any():
         # Subsets were found in alphabetical order.
-        places = np.repeat(np.arange(len(tests.n_keys)) * presorted.n_groups.max(), tests.n_keys)
+        places = np.repeat(np.arange(len(n_keys)) * presorted.n_groups.max(), n_keys)
         is_code = np.array([not column.is_ordered for column in dataset.columns])[column_of_key]
         order = np.argsort(places + np.where(is_code, keys, 0), kind="stable")
         keys, branches = keys[order], branches[order]
-    return Splits(tests.column, offsets(tests.n_keys), keys, np.ascontiguousarray(branches))
+    return Splits(columns, offsets(n_keys), keys, np.ascontiguousarray(branches))
 
 
 def lowered(low: np.ndarray, high: np.ndarray, values: np.ndarray) -> np.ndarray:

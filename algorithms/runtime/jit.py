@@ -8,12 +8,14 @@ import threading
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache, wraps
+from functools import cache, cached_property
 from pathlib import Path
 from time import perf_counter
-from typing import Any, TypeVar, cast
+from typing import Any, Generic, ParamSpec, TypeVar
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 _SMALL_JOB = 4_000
 _seconds_left = 0.4
@@ -23,9 +25,9 @@ _registering = threading.Lock()
 
 
 def helper(function: Function) -> Function:
-    """Let kernels call `function`. Keep both in one folder, or Numba's disk cache goes stale.
+    """Let kernels call `function`.
 
-    It may not make arrays: without Numba's reference counts, the sweep is five times as fast.
+    It may not make or return arrays: without Numba's reference counts, loops are far quicker.
     """
     _unregistered.append((function, {"_nrt": False, "forceinline": True}))
     return function
@@ -37,28 +39,49 @@ def allocating_helper(function: Function) -> Function:
     return function
 
 
-def kernel(function: Function) -> Function:
-    """Compile `function` on demand. The size of its first argument measures the job."""
-    compiled: Callable[..., Any] | None = None
+class Kernel(Generic[Arguments, Result]):
+    """A function that is compiled on demand. The size of its first argument measures the job."""
 
-    @wraps(function)
-    def run(*arguments: Any) -> Any:
+    def __init__(self, function: Callable[Arguments, Result]) -> None:
+        self.interpreted = function
+        self._compiled: Callable[Arguments, Result] | None = None
+
+    def __call__(self, *arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
         global _seconds_left
-        nonlocal compiled
-        if compiled is not None:
-            return compiled(*arguments)
-        if arguments[0].size <= _SMALL_JOB and _may_interpret():
-            started = perf_counter()
-            result = function(*arguments)
-            _seconds_left -= perf_counter() - started
+        if self._compiled is not None:
+            return self._compiled(*arguments, **named)
+        job: Any = arguments[0]
+        if job.size <= _SMALL_JOB and _may_interpret():
+            deadline = perf_counter() + _seconds_left
+            result = self.interpreted(*arguments, **named)
+            _seconds_left = min(_seconds_left, deadline - perf_counter())
             return result
         _seconds_left = 0
-        dispatcher = _dispatcher(function)
-        result = dispatcher(*arguments)
-        compiled = dispatcher
+        result = self.dispatcher(*arguments, **named)
+        self._compiled = self.dispatcher
         return result
 
-    return cast(Function, run)
+    @cached_property
+    def dispatcher(self) -> Callable[Arguments, Result]:
+        import numba
+        from numba.extending import register_jitable, typeof_impl
+
+        with _registering:
+            typeof_impl.register(Kernel, lambda called, _: numba.typeof(called.dispatcher))
+            while _unregistered:
+                called, options = _unregistered.pop()
+                register_jitable(error_model="numpy", **options)(called)
+        # Numba's disk cache watches only the kernel's own file, but goes by its name.
+        self.interpreted.__qualname__ = f"{self.interpreted.__name__}_{_digest_of_all_loops():08x}"
+        return numba.njit(self.interpreted, nogil=True, cache=True, error_model="numpy")
+
+
+def kernel(function: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
+    """Python and other kernels may both call it.
+
+    Numba compiles it anew for each constant that a kernel passes, unless that is a NumPy number.
+    """
+    return Kernel(function)
 
 
 @contextmanager
@@ -79,19 +102,6 @@ def _may_interpret() -> bool:
 
 
 @cache
-def _digest(folder: Path) -> str:
-    return f"_{zlib.crc32(b''.join(map(Path.read_bytes, sorted(folder.glob('*.py'))))):08x}"
-
-
-@cache
-def _dispatcher(function: Callable[..., Any]) -> Callable[..., Any]:
-    import numba
-    from numba.extending import register_jitable
-
-    with _registering:
-        while _unregistered:
-            called, options = _unregistered.pop()
-            register_jitable(error_model="numpy", **options)(called)
-    # Numba's cache watches only the kernel's own file, but goes by its name.
-    function.__qualname__ += _digest(Path(function.__code__.co_filename).parent)
-    return numba.njit(function, nogil=True, cache=True, error_model="numpy")
+def _digest_of_all_loops() -> int:
+    sources = (path.read_bytes() for path in sorted(Path(__file__).parents[1].glob("*/*.py")))
+    return zlib.crc32(b"".join(source for source in sources if b"runtime.jit" in source))

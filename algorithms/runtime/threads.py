@@ -32,8 +32,13 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_start_pool)
 
 
+def threads_at_hand() -> int:
+    """Work that is already shared is not shared again."""
+    return 1 if getattr(_this_thread, "busy", False) else THREADS
+
+
 def _is_worth_sharing(cells: int) -> bool:
-    return THREADS > 1 and cells >= _WORTH_A_THREAD and not getattr(_this_thread, "busy", False)
+    return cells >= _WORTH_A_THREAD and threads_at_hand() > 1
 
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], cells: int) -> list[Result]:

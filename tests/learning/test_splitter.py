@@ -276,7 +276,7 @@ def test_equal_priors_make_the_root_even():
 
 
 def test_a_tree_too_large_to_hold_is_refused(monkeypatch):
-    monkeypatch.setattr("algorithms.growth.level.MAX_COUNTS", 60)
+    monkeypatch.setattr("algorithms.growth.grower.MAX_COUNTS", 60)
     with pytest.raises(InputError, match="too large"):
         learn_tree(oracle.random_dataset(0, n_rows=200), unpruned())
 

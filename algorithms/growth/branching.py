@@ -1,0 +1,143 @@
+"""Sending the entries of a level down the branches of its tests."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.errors import InputError
+from algorithms.growth.level import Plan
+from algorithms.growth.nodes import Children, Nodes, Scores, send, tally
+from algorithms.growth.words import ENTRY_MASK, count_run, first_missing, place, rank_at
+from algorithms.runtime.jit import helper, kernel
+from algorithms.tree import STAY
+
+AS_TESTS, AS_SURROGATES, FOR_KEYS_ONLY = np.arange(3)
+NODE, COLUMN, LOW_BRANCH, N_KEYS = range(4)
+
+
+class Tests(NamedTuple):
+    """Tests whose keys are still rows."""
+
+    # For each test, its NODE, COLUMN, the branch of its low values, and its number of keys.
+    table: np.ndarray
+    # For each key, its branch, the row just below it and the row at it, with -1 for no row.
+    keys: np.ndarray
+
+
+@kernel
+def new_children(
+    winners: np.ndarray, nodes: Nodes, plan: Plan, room: int
+) -> tuple[np.ndarray, Children]:
+    """How many children each node has, and those children, without rows as yet."""
+    widths, first = np.zeros(len(winners), np.int64), np.zeros(len(winners) + 1, np.int64)
+    for node in range(len(winners)):
+        if winners[node] >= 0:
+            widths[node] = plan.widths[winners[node]]
+        first[node + 1] = first[node] + widths[node]
+    count = first[-1]
+    if count > room:
+        raise InputError(
+            "The tree would be too large to hold. Set a greatest depth, or leave out columns of "
+            "very many categories."
+        )
+    return widths, Children(
+        first,
+        np.zeros((count, nodes.counts.shape[1])),
+        np.zeros(count, np.int64),
+        np.zeros(count),
+        np.empty(len(nodes.weights), np.int32),
+        np.empty(len(nodes.weights), np.int32),
+    )
+
+
+@kernel
+def winning_tests(winners: np.ndarray) -> np.ndarray:
+    table, count = np.empty((len(winners), 4), np.int64), 0
+    for node in range(len(winners)):
+        table[count, NODE], table[count, COLUMN], table[count, LOW_BRANCH] = node, winners[node], 1
+        count += int(winners[node] >= 0)
+    return table[:count]
+
+
+@helper
+def _send_run(
+    line: np.ndarray, first: int, last: int, node: int, branch: int, purpose: np.int64,
+    nodes: Nodes, children: Children,
+) -> None:  # fmt: skip
+    run, child = line[place(first) : place(last)], children.first[node] + branch
+    if purpose == AS_TESTS and not nodes.weighted:
+        for word in run:
+            children.branch_of[word & ENTRY_MASK] = branch
+        tally(line, first, last, nodes, False, children.counts[child])
+        children.n_rows[child] += last - first
+    else:
+        for word in run:
+            if purpose == AS_TESTS or children.branch_of[word & ENTRY_MASK] < 0:
+                children.branch_of[word & ENTRY_MASK] = branch
+                send(word, child, nodes.weights[word & ENTRY_MASK], children)
+
+
+@helper
+def _note_key(keys: np.ndarray, at: int, branch: int, below: int, row: int) -> int:
+    keys[at, 0], keys[at, 1], keys[at, 2] = branch, below, row
+    return at + 1
+
+
+@helper
+def _apply_test(
+    words: np.ndarray, test: np.ndarray, purpose: np.int64, nodes: Nodes, plan: Plan,
+    scores: Scores, children: Children, keys: np.ndarray,
+) -> int:  # fmt: skip
+    """Returns the number of keys."""
+    node, column, branch = test[NODE], test[COLUMN], int(test[LOW_BRANCH])
+    line, first, last = words[column], nodes.bounds[node], nodes.bounds[node + 1]
+    known, grouped, n_keys = first_missing(line, first, last), plan.n_groups[column] > 0, 0
+    if purpose == AS_TESTS:
+        for word in line[known:last]:
+            children.branch_of[word & ENTRY_MASK] = STAY
+    elif purpose == AS_SURROGATES:
+        yes = children.first[node]
+        if children.n_rows[yes] + children.n_rows[yes + 1] == last - first:
+            purpose = FOR_KEYS_ONLY
+    for key in range(plan.n_groups[column] if plan.rules.multiway else 0):
+        n_keys = _note_key(keys, n_keys, key, -1, -1)
+    while first < known:
+        row = int(nodes.rows[line[first] & ENTRY_MASK])
+        if grouped and plan.rules.multiway:
+            stop, branch = count_run(line, first, known)[0], rank_at(line, first)
+        elif grouped:
+            stop, branch = count_run(line, first, known)[0], int(scores.sides[column, first])
+            n_keys = _note_key(keys, n_keys, branch, -1, row) - int(branch < 0)
+        elif n_keys == 0:
+            stop, n_keys = int(scores.cut[node, column]), _note_key(keys, 0, branch, -1, -1)
+        else:
+            stop, branch, below = known, 1 - branch, int(nodes.rows[line[first - 1] & ENTRY_MASK])
+            n_keys = _note_key(keys, n_keys, branch, below, row)
+        if branch >= 0 and purpose != FOR_KEYS_ONLY:
+            _send_run(line, first, stop, node, branch, purpose, nodes, children)
+        first = stop
+    if purpose == AS_TESTS:
+        for child in range(children.first[node], children.first[node + 1]):
+            for weight in children.counts[child]:
+                children.known[child] += weight
+    return n_keys
+
+
+@kernel
+def apply_tests(
+    words: np.ndarray, table: np.ndarray, purpose: np.int64, nodes: Nodes, plan: Plan,
+    scores: Scores, children: Children,
+) -> Tests:  # fmt: skip
+    """Give entries a branch by each test in turn. Surrogates take only those that are left."""
+    room, written = 0, 0
+    for test in range(len(table)):
+        node, count = table[test, NODE], plan.n_groups[table[test, COLUMN]]
+        size = nodes.bounds[node + 1] - nodes.bounds[node]
+        room += max(count if plan.rules.multiway else min(count, size), 2)
+    keys = np.empty((room, 3), np.int64)
+    for test in range(len(table)):
+        table[test, N_KEYS] = _apply_test(
+            words, table[test], purpose, nodes, plan, scores, children, keys[written:]
+        )
+        written += table[test, N_KEYS]
+    return Tests(table, keys[:written])

@@ -1,0 +1,93 @@
+"""What becomes of the entries that no test of their node has placed."""
+
+import numpy as np
+
+from algorithms.errors import InputError
+from algorithms.growth.nodes import SLACK, Children, Nodes, Scores, send
+from algorithms.growth.words import ENTRY_MASK, first_missing
+from algorithms.runtime.jit import helper, kernel
+from algorithms.tree import BLEND, STAY, Missing
+
+_SHARE, _SURROGATES = int(Missing.SHARE), int(Missing.SURROGATES)
+
+
+@helper
+def _place_at(
+    line: np.ndarray, node: int, side: int, policy: int, nodes: Nodes, children: Children
+) -> int:
+    first, last, known = children.first[node], children.first[node + 1], children.known
+    total, largest = 0.0, first
+    for child in range(first, last):
+        total += known[child]
+        largest = child if known[child] > known[largest] else largest
+    branch = side if side >= 0 else largest - first
+    if policy == _SHARE:
+        branch = BLEND
+        for child in range(first, last):
+            known[child] = known[child] / total if known[child] / total > SLACK else 0.0
+    elif policy == _SURROGATES and known[first] == known[first + 1]:
+        branch = STAY
+    end = nodes.bounds[node + 1]
+    for word in line[first_missing(line, nodes.bounds[node], end) : end]:
+        if children.branch_of[word & ENTRY_MASK] == STAY:
+            children.branch_of[word & ENTRY_MASK] = branch
+            if branch >= 0:
+                send(word, first + branch, nodes.weights[word & ENTRY_MASK], children)
+    if policy != _SURROGATES:
+        return branch
+    # To predict, CART takes the majority from the children's final sizes.
+    lead = 0.0
+    for k in range(children.counts.shape[1]):
+        lead += children.counts[first + 1, k] - children.counts[first, k]
+    return STAY if lead == 0 else int(lead > 0)
+
+
+@kernel
+def place_missing(
+    words: np.ndarray,
+    winners: np.ndarray,
+    policy: int,
+    nodes: Nodes,
+    scores: Scores,
+    children: Children,
+) -> np.ndarray:
+    """Send them down one branch, or mark them to be shared. Returns each node's fallback."""
+    fallbacks = np.empty(len(winners), np.int64)
+    for node in range(len(winners)):
+        column, fallbacks[node] = winners[node], STAY
+        if column >= 0:
+            side = int(scores.missing_side[node, column])
+            fallbacks[node] = _place_at(words[column], node, side, policy, nodes, children)
+    return fallbacks
+
+
+@kernel
+def share_missing(
+    words: np.ndarray, winners: np.ndarray, nodes: Nodes, children: Children
+) -> Nodes:
+    """C4.5's way: a new entry for each branch, with that branch's share of the weight."""
+    gaps, old = np.zeros(len(winners), np.int64), len(nodes.weights)
+    count = old
+    for node in range(len(winners)):
+        for child in range(children.first[node], children.first[node + 1]):
+            first, last = nodes.bounds[node], nodes.bounds[node + 1]
+            gaps[node] = last - first_missing(words[winners[node]], first, last)
+            count += gaps[node] * int(children.known[child] > 0)
+    if count == old:
+        return nodes
+    if count > ENTRY_MASK:
+        raise InputError("Too many cells are missing for C4.5 to share out their rows.")
+    rows, weights, part = np.empty(count, np.int32), np.empty(count), old
+    for entry in range(old):
+        rows[entry], weights[entry] = nodes.rows[entry], nodes.weights[entry]
+    for node in range(len(winners)):
+        last = nodes.bounds[node + 1]
+        for word in words[winners[node]][last - gaps[node] : last]:
+            entry = word & ENTRY_MASK
+            children.first_copy[entry] = part
+            for child in range(children.first[node], children.first[node + 1]):
+                if children.known[child] > 0:
+                    rows[part], weights[part] = rows[entry], weights[entry] * children.known[child]
+                    send(word, child, weights[part], children)
+                    part += 1
+    return Nodes(nodes.bounds, nodes.counts, rows, weights, True, *nodes[5:])

@@ -1,0 +1,77 @@
+"""Cutting a level into pieces of whole nodes, which grow apart, each in one core's cache."""
+
+import numpy as np
+
+from algorithms.growth.level import Level
+from algorithms.growth.nodes import Nodes
+from algorithms.growth.words import ENTRY_MASK, is_constant, place
+from algorithms.runtime.jit import helper, kernel
+
+_CELLS_IN_CACHE = 1_000_000
+# Smaller pieces cost more to hand out than they save.
+_LEAST_CELLS = 40_000
+
+
+def piece_size(level: Level, threads: int) -> int:
+    """In entries."""
+    share = level.n_cells // (2 * threads) if threads > 1 else _CELLS_IN_CACHE
+    return max(min(max(share, _LEAST_CELLS), _CELLS_IN_CACHE) // len(level.words), 2)
+
+
+def piece_bounds(level: Level, size: int) -> list[int]:
+    """The first node of each piece, and the end. No node may have more than `size` entries."""
+    bounds, firsts = level.nodes.bounds, [0]
+    while firsts[-1] < len(bounds) - 1:
+        firsts.append(int(bounds.searchsorted(bounds[firsts[-1]] + size, side="right")) - 1)
+    return firsts
+
+
+def piece(level: Level, first: int, last: int, numbers: np.ndarray) -> Level:
+    """A copy of these nodes, with their entries numbered afresh. `numbers` is room, by entry."""
+    nodes, bounds = level.nodes, level.nodes.bounds[first : last + 1]
+    size = bounds[-1] - bounds[0]
+    words = np.empty((len(level.words), size), np.int64)
+    own = nodes._replace(
+        bounds=bounds - bounds[0],
+        counts=nodes.counts[first:last],
+        rows=np.empty(size, np.int32),
+        weights=np.empty(size),
+    )
+    _copy(words, own, level.words, nodes, int(bounds[0]), numbers)
+    return Level(words, own, level.depth)
+
+
+@helper
+def _copy_node(
+    words: np.ndarray,
+    own: Nodes,
+    first: int,
+    last: int,
+    source: np.ndarray,
+    nodes: Nodes,
+    start: int,
+    numbers: np.ndarray,
+) -> None:
+    is_numbered = False
+    for column in range(len(words)):
+        line = source[column][place(start + first) : place(start + last)]
+        out = words[column][place(first) : place(last)]
+        if is_constant(line, 0, len(line)):
+            out[0], out[-1] = line[0], line[0]
+            continue
+        for index in range(0 if is_numbered else len(line)):
+            entry, number = line[index] & ENTRY_MASK, place(first + index)
+            numbers[entry], own.rows[number] = number, nodes.rows[entry]
+            own.weights[number] = nodes.weights[entry] if nodes.weighted else 1.0
+        is_numbered = True
+        for index in range(len(line)):
+            out[index] = line[index] & ~ENTRY_MASK | numbers[line[index] & ENTRY_MASK]
+
+
+@kernel
+def _copy(
+    words: np.ndarray, own: Nodes, source: np.ndarray, nodes: Nodes, start: int, numbers: np.ndarray
+) -> None:
+    for node in range(len(own.counts)):
+        first, last = own.bounds[node], own.bounds[node + 1]
+        _copy_node(words, own, first, last, source, nodes, start, numbers)

@@ -1,0 +1,82 @@
+"""The learner's loop, a level at a time: which test, which branch, and is the child terminal?"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.growth.branching import AS_TESTS, Tests, apply_tests, new_children, winning_tests
+from algorithms.growth.level import Plan
+from algorithms.growth.missing import place_missing, share_missing
+from algorithms.growth.moving import move_down
+from algorithms.growth.nodes import FIRST, Nodes
+from algorithms.growth.operators import choose, terminal
+from algorithms.growth.search import new_scores, search
+from algorithms.growth.surrogates import apply_surrogates
+from algorithms.growth.words import ENTRY_MASK
+from algorithms.runtime.jit import helper, kernel
+from algorithms.tree import Missing
+
+_SHARE, _SURROGATES = int(Missing.SHARE), int(Missing.SURROGATES)
+
+
+class Step(NamedTuple):
+    """What became of the nodes of one level."""
+
+    depth: int
+    marks: np.ndarray
+    n_children: np.ndarray
+    fallbacks: np.ndarray
+    tests: Tests
+    surrogates: Tests
+    child_counts: np.ndarray
+    child_marks: np.ndarray
+
+
+@kernel
+def take_steps(
+    words: np.ndarray,
+    nodes: Nodes,
+    depth: int,
+    plan: Plan,
+    lots: np.ndarray,
+    room: int,
+    cells: int,
+) -> tuple[np.ndarray, Nodes, list[Step], int]:
+    """Divide levels until that many cells have been searched. The tree has `room` for more nodes.
+
+    Returns the level reached, the steps to it, and the cells searched.
+    """
+    steps, searched = [], 0
+    while True:
+        searched += nodes.bounds[-1] * len(words)
+        scores = new_scores(words, nodes)
+        search(words, FIRST, len(words), nodes, plan, scores)
+        winners, marks, _ = choose(
+            scores.gain, scores.split_info, lots, plan.averaged, plan.rules.tolerance, plan.limits
+        )
+        n_children, children = new_children(winners, nodes, plan, room)
+        tests = apply_tests(words, winning_tests(winners), AS_TESTS, nodes, plan, scores, children)
+        surrogates = Tests(tests.table[:0], tests.keys[:0])
+        if plan.policy == _SURROGATES:
+            surrogates = apply_surrogates(words, tests.table, nodes, plan, scores, children)
+        fallbacks = place_missing(words, winners, plan.policy, nodes, scores, children)
+        if plan.policy == _SHARE:
+            nodes = share_missing(words, winners, nodes, children)
+        born = terminal(children.counts, children.n_rows, depth + 1, plan.limits)
+        steps.append(
+            Step(depth, marks, n_children, fallbacks, tests, surrogates, children.counts, born)
+        )
+        words, nodes = move_down(words, nodes, children, born)
+        depth, room = depth + 1, room - len(born)
+        if searched >= cells or not len(nodes.counts) or may_be_refused(nodes, plan, room):
+            return words, nodes, steps, searched
+
+
+@helper
+def may_be_refused(nodes: Nodes, plan: Plan, room: int) -> bool:
+    """Whether the next step could pass a limit. Compiled code leaks its arrays when it raises."""
+    widest = 2
+    for width in plan.widths:
+        widest = max(widest, width)
+    copies = nodes.bounds[-1] * widest if plan.policy == _SHARE else 0
+    return len(nodes.counts) * widest > room or len(nodes.weights) + copies > ENTRY_MASK
