@@ -68,6 +68,8 @@ def encode_column(series: pd.Series, column: Column) -> np.ndarray:
         if column.kind == "date":
             moments = pd.to_datetime(series, utc=True).dt.tz_localize(None).dt.as_unit("us")
             return (moments.to_numpy() - np.datetime64(EPOCH)) / np.timedelta64(1, "s")
+        if isinstance(series.dtype, np.dtype) and series.dtype.kind in "fiu":
+            return np.asarray(series.array, float)
         return series.to_numpy(dtype=float, na_value=np.nan)
     except (ValueError, TypeError) as error:
         raise InputError(f"Column {column.name!r} should hold {column.kind}s only.") from error
@@ -104,6 +106,8 @@ def _factorize(values: pd.Series | np.ndarray) -> tuple[np.ndarray, tuple[Catego
 
 
 def _plain(value: object) -> Category:
+    if type(value) is str:
+        return value
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, str | int):

@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.errors import InputError
 from algorithms.growth.level import Plan
-from algorithms.growth.nodes import Children, Nodes, Scores, send, tally
+from algorithms.growth.nodes import Children, Nodes, Scores, send, set_branch, tally
 from algorithms.growth.words import ENTRY_MASK, count_run, first_missing, place, rank_at
 from algorithms.runtime.jit import helper, kernel
 from algorithms.tree import STAY
@@ -45,7 +45,7 @@ def new_children(
         np.zeros((count, nodes.counts.shape[1])),
         np.zeros(count, np.int64),
         np.zeros(count),
-        np.empty(len(nodes.weights), np.int32),
+        np.empty(len(nodes.weights), np.int8),
         np.empty(len(nodes.weights), np.int32),
     )
 
@@ -67,13 +67,13 @@ def _send_run(
     run, child = line[place(first) : place(last)], children.first[node] + branch
     if purpose == AS_TESTS and not nodes.weighted:
         for word in run:
-            children.branch_of[word & ENTRY_MASK] = branch
+            set_branch(word, branch, children)
         tally(line, first, last, nodes, False, children.counts[child])
         children.n_rows[child] += last - first
     else:
         for word in run:
             if purpose == AS_TESTS or children.branch_of[word & ENTRY_MASK] < 0:
-                children.branch_of[word & ENTRY_MASK] = branch
+                set_branch(word, branch, children)
                 send(word, child, nodes.weights[word & ENTRY_MASK], children)
 
 

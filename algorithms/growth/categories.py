@@ -142,5 +142,5 @@ def best_grouping(
     for run in range(n_runs):
         side = int(groups.taken[place(runs.group[run])] != yes)
         sides[place(runs.starts[run])] = side
-    information = split_info(weight, scored - weight, total, logs)
+    information = 0.0 if rules.winner_only else split_info(weight, scored - weight, total, logs)
     return Found(max(before - left, 0.0) / total, information, -1, side if n_known < n_runs else -1)

@@ -199,5 +199,7 @@ def best_cut(
         gain -= log2(candidates) / total
         if gain <= SLACK or 2 * least_weight - (known - first) > SLACK:
             gain = UNUSABLE
+    if rules.winner_only:
+        return Found(gain, 0.0, cut, side)
     information = split_info(weight_below, scored_weight - weight_below, total, logs)
     return Found(gain, information, cut, side)

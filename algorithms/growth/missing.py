@@ -3,7 +3,7 @@
 import numpy as np
 
 from algorithms.errors import InputError
-from algorithms.growth.nodes import SLACK, Children, Nodes, Scores, send
+from algorithms.growth.nodes import SLACK, Children, Nodes, Scores, send, set_branch
 from algorithms.growth.words import ENTRY_MASK, first_missing
 from algorithms.runtime.jit import helper, kernel
 from algorithms.tree import BLEND, STAY, Missing
@@ -30,7 +30,7 @@ def _place_at(
     end = nodes.bounds[node + 1]
     for word in line[first_missing(line, nodes.bounds[node], end) : end]:
         if children.branch_of[word & ENTRY_MASK] == STAY:
-            children.branch_of[word & ENTRY_MASK] = branch
+            set_branch(word, branch, children)
             if branch >= 0:
                 send(word, first + branch, nodes.weights[word & ENTRY_MASK], children)
     if policy != _SURROGATES:
@@ -84,7 +84,7 @@ def share_missing(
         last = nodes.bounds[node + 1]
         for word in words[winners[node]][last - gaps[node] : last]:
             entry = word & ENTRY_MASK
-            children.first_copy[entry] = part
+            children.detail[entry] = part
             for child in range(children.first[node], children.first[node + 1]):
                 if children.known[child] > 0:
                     rows[part], weights[part] = rows[entry], weights[entry] * children.known[child]

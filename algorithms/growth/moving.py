@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from algorithms.growth.nodes import FIRST, Children, ColumnKernel, Nodes
+from algorithms.growth.nodes import FIRST, HIGH, Children, ColumnKernel, Nodes
 from algorithms.growth.words import ENTRY_MASK, is_constant, place
 from algorithms.runtime.jit import allocating_helper, helper, kernel
 from algorithms.tree import BLEND, Mark
@@ -44,11 +44,12 @@ def _in_many(
     for word in here:
         entry = word & ENTRY_MASK
         if branch_of[entry] >= 0:
-            child = place(first + branch_of[entry])
+            branch = children.detail[entry] if branch_of[entry] == HIGH else branch_of[entry]
+            child = place(first + branch)
             aside[place(cursors[child, 0])] = word
             cursors[child, 0] += cursors[child, 1]
         elif branch_of[entry] == BLEND:
-            part = word - entry + children.first_copy[entry]
+            part = word - entry + children.detail[entry]
             for child in range(first, last):
                 if children.known[child] > 0:
                     aside[place(cursors[child, 0])] = part

@@ -10,6 +10,7 @@ from algorithms.runtime.threads import in_ranges
 
 # See `jit.kernel` for why this is not a plain 0.
 FIRST: Any = np.int64(0)
+HIGH = 127
 UNUSABLE = -np.inf
 # C4.5's tolerance on weights and scores.
 SLACK = 1e-6
@@ -24,7 +25,7 @@ class Rules(NamedTuple):
     quinlan: bool
     # Missing cells join a side, rather than being left out of the score.
     places_missing: bool
-    # Only the best column at a node matters, so the others' scores may be left too low.
+    # Only the best gain at a node matters, so others may be too low, and split information 0.
     winner_only: bool
 
 
@@ -75,9 +76,10 @@ class Children(NamedTuple):
     n_rows: np.ndarray
     # The weight that the node's own test sent to each child. C4.5 turns it into a share.
     known: np.ndarray
-    # By entry: its branch, and if it is shared, the first of the entries that are its parts.
+    # By entry: its branch, in one byte so as to stay in the cache.
     branch_of: np.ndarray
-    first_copy: np.ndarray
+    # By entry: a branch that is too HIGH for that, or if it is shared, the first of its parts.
+    detail: np.ndarray
 
 
 class ColumnKernel(Kernel[..., None]):
@@ -93,6 +95,13 @@ class ColumnKernel(Kernel[..., None]):
             last - first,
             nodes.bounds[-1] * (last - first),
         )
+
+
+@helper
+def set_branch(word: int, branch: int, children: Children) -> None:
+    children.branch_of[word & ENTRY_MASK] = min(branch, HIGH)
+    if branch >= HIGH:
+        children.detail[word & ENTRY_MASK] = branch
 
 
 @helper
