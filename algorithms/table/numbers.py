@@ -95,7 +95,11 @@ def _cast(text: pa.ChunkedArray, mark: Decimal) -> Numbers | None:
         # A cast is slow to fail, so words are found out on a few cells.
         if len(text) > SAMPLE:
             text[:4].cast(pa.float64())
-        values = text.cast(pa.float64()).to_numpy()
+        # Chunk by chunk, so that no second copy of the column is ever held.
+        values, start = np.empty(len(text)), 0
+        for chunk in text.chunks:
+            values[start : start + len(chunk)] = chunk.cast(pa.float64())
+            start += len(chunk)
     except pa.ArrowInvalid:
         return None
     return Numbers(values, text, mark if _holds(text, ".") else None)
