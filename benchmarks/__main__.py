@@ -13,6 +13,7 @@ PARTS = {
     "tenfold": "scale",
     "files": "files",
     "page": "page",
+    "views": "views",
     "accuracy": "accuracy",
 }
 

@@ -1,9 +1,14 @@
 """Timing, and the line that reports each result against its target."""
 
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from math import log
 from time import perf_counter
 from typing import TypeVar
+
+import psutil
 
 Value = TypeVar("Value")
 _SECONDS_TO_REPEAT_FOR = 2
@@ -47,3 +52,33 @@ def within(work: str, ours: float, limit: float | None = None) -> Result:
     if limit is None:
         return Result(work, duration(ours))
     return Result(work, duration(ours), "", duration(limit), bool(ours <= limit))
+
+
+def growth(
+    work: str,
+    sizes: tuple[int, int],
+    small: float,
+    large: float,
+    show: Callable[[float], str] = duration,
+) -> Result:
+    allowed = sizes[1] * log(sizes[1]) / (sizes[0] * log(sizes[0]))
+    found = f"{show(small)} to {show(large)}: {large / small:.1f}x"
+    return Result(work, found, "", f"n log n: {allowed:.1f}x", large / small <= allowed)
+
+
+@contextmanager
+def peak_memory(process: psutil.Process) -> Iterator[list[int]]:
+    """The process's size in bytes, at the start and every two milliseconds."""
+    sizes, done = [process.memory_info().rss], threading.Event()
+
+    def watch() -> None:
+        while not done.wait(0.002):
+            sizes.append(process.memory_info().rss)
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    try:
+        yield sizes
+    finally:
+        done.set()
+        watcher.join()

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 from subprocess import DEVNULL
@@ -17,7 +18,10 @@ from explorer.pages import PAGES
 from tests.browser.driver import Visitor, chromium, running_server
 
 _PROBES = Path(__file__).with_name("page.js").read_text("utf-8")
-_NODES = [f'.diagram [data-node="{node}"] .name' for node in (1, 2, 3, 4, 0)]
+NODES = [f'.diagram [data-node="{node}"] .name' for node in (1, 2, 3, 4, 0)]
+TABS = ("Calculation", "Rows", "Stability", "Regions", "Charts")
+# In turn from Grow, and back to it.
+OTHER_PAGES = (*(title for title in PAGES.values() if title != "Grow"), "Grow")
 _STEP = ['button[aria-label^="Step forward"]']
 _QUIET_SECONDS = 0.25
 
@@ -27,9 +31,7 @@ def page() -> Iterator[Result]:
         cold = _start(browser, NUMBA_CACHE_DIR=folder)
         yield within("command to the example on screen, the very first time", cold, 10)
         with running_server(stdout=DEVNULL) as server:
-            visitor = Visitor(browser, server.url)
-            visitor.page.set_default_timeout(600_000)
-            visitor.page.evaluate(_PROBES)
+            visitor = probed(browser, server.url)
             visitor.open_example("Adult")
             yield from _learners(visitor)
             yield from _clicks(visitor, "Adult", 0.12)
@@ -42,6 +44,17 @@ def page() -> Iterator[Result]:
         yield within("command to the example on screen", _start(browser), 4)
 
 
+def probed(browser: Browser, url: str) -> Visitor:
+    visitor = Visitor(browser, url)
+    visitor.page.set_default_timeout(600_000)
+    visitor.page.evaluate(_PROBES)
+    return visitor
+
+
+def click_time(visitor: Visitor, targets: list[str]) -> float:
+    return median(visitor.page.evaluate("each => probes.clicks(each, 20, 300)", targets))
+
+
 def _start(browser: Browser, **environment: str) -> float:
     tab, started = browser.new_page(), perf_counter()
     with running_server(stdout=DEVNULL, env=os.environ | environment) as server:
@@ -52,7 +65,7 @@ def _start(browser: Browser, **environment: str) -> float:
     return seconds
 
 
-def _until_settled(visitor: Visitor, act: Callable[[], None]) -> float:
+def until_settled(act: Callable[[], None]) -> float:
     started = perf_counter()
     act()
     return perf_counter() - started - _QUIET_SECONDS
@@ -69,16 +82,13 @@ def _learners(visitor: Visitor) -> Iterator[Result]:
 
 
 def _clicks(visitor: Visitor, table: str, limit: float) -> Iterator[Result]:
-    def clicks(targets: list[str]) -> float:
-        return median(visitor.page.evaluate("each => probes.clicks(each, 20, 300)", targets))
-
-    yield within(f"click a node, to repainted charts, {table}", clicks(_NODES), limit)
+    yield within(f"click a node, to repainted charts, {table}", click_time(visitor, NODES), limit)
     visitor.page.get_by_role("slider", name="Step").fill("1")
     visitor.settle()
-    yield within(f"step, to repainted charts, {table}", clicks(_STEP), limit)
+    yield within(f"step, to repainted charts, {table}", click_time(visitor, _STEP), limit)
     visitor.click("Finished tree")
-    for tab in ("Calculation", "Rows", "Stability", "Regions", "Charts"):
-        seconds = _until_settled(visitor, lambda tab=tab: visitor.click(tab, role="tab"))
+    for tab in TABS:
+        seconds = until_settled(partial(visitor.click, tab, role="tab"))
         yield within(f"{tab} tab at the root, {table}", seconds)
 
 
@@ -115,7 +125,7 @@ def _motion(visitor: Visitor) -> Iterator[Result]:
 def _memory(visitor: Visitor, server: psutil.Process) -> Iterator[Result]:
     sizes = []
     for count in (100, 1_000):
-        visitor.page.evaluate("([each, count]) => probes.clicks(each, count, 0)", [_NODES, count])
+        visitor.page.evaluate("([each, count]) => probes.clicks(each, count, 0)", [NODES, count])
         sizes.append(server.memory_info().rss / 2**20)
     found = f"{sizes[0]:.0f} to {sizes[1]:.0f} MB"
     yield Result(
@@ -124,8 +134,8 @@ def _memory(visitor: Visitor, server: psutil.Process) -> Iterator[Result]:
 
 
 def _pages(visitor: Visitor, table: str) -> Iterator[Result]:
-    for title in (*(title for title in PAGES.values() if title != "Grow"), "Grow"):
-        seconds = _until_settled(visitor, lambda title=title: visitor.go(title))
+    for title in OTHER_PAGES:
+        seconds = until_settled(partial(visitor.go, title))
         yield within(f"{title} page, with all its jobs, {table}", seconds)
 
 

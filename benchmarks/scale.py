@@ -1,12 +1,9 @@
 """Memory, and how time grows with the size of the job."""
 
 import multiprocessing
-import threading
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from math import log
-from time import sleep
 
 import pandas as pd
 import psutil
@@ -14,7 +11,7 @@ import psutil
 from algorithms import TreeClassifier
 from algorithms.export import FORMATS
 from benchmarks import tables
-from benchmarks.measuring import Result, duration, fastest
+from benchmarks.measuring import Result, fastest, growth, peak_memory
 
 
 def memory() -> Iterator[Result]:
@@ -28,26 +25,12 @@ def memory() -> Iterator[Result]:
 def _peak_over_table(pruning: str) -> float:
     TreeClassifier().fit(*tables.numeric(5_000))
     features, labels = tables.numeric(1_000_000)
-    frame, process, done = pd.DataFrame(features, copy=False), psutil.Process(), threading.Event()
-    sizes = [process.memory_info().rss]
-
-    def watch() -> None:
-        while not done.is_set():
-            sizes.append(process.memory_info().rss)
-            sleep(0.002)
-
-    threading.Thread(target=watch).start()
-    TreeClassifier(pruning=pruning).fit(frame, labels)
-    done.set()
+    with peak_memory(psutil.Process()) as sizes:
+        TreeClassifier(pruning=pruning).fit(pd.DataFrame(features, copy=False), labels)
     return (max(sizes) - sizes[0]) / features.nbytes
 
 
 def tenfold() -> Iterator[Result]:
-    def growth(work: str, sizes: tuple[int, int], small: float, large: float) -> Result:
-        allowed = sizes[1] * log(sizes[1]) / (sizes[0] * log(sizes[0]))
-        found = f"{duration(small)} to {duration(large)}: {large / small:.1f}x"
-        return Result(work, found, "", f"n log n: {allowed:.1f}x", large / small <= allowed)
-
     def fit_time(rows: int, columns: int) -> float:
         model = TreeClassifier(pruning="none", max_depth=10)
         return fastest(partial(model.fit, *tables.numeric(rows, columns)))[0]

@@ -40,7 +40,7 @@ def html_report(wording: Wording, evaluation: "Grade | None") -> str:
         open_depth=sum(level.stop <= _MOST_LINES_OPEN for level in tree.levels[1:]),
         gradient=lambda node: _gradient(tree, node),
         is_hand_leaf=is_hand_leaf,
-        rules=list(rules_of(tree)),
+        rules=rules_of(tree),
         grade=evaluation,
         amount=phrases.amount,
         settings=list(_settings(tree)),

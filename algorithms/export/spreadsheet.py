@@ -32,7 +32,7 @@ def safe_csv(frame: pd.DataFrame) -> str:
 def _written(cells: pd.Series) -> pa.Array:
     is_number = cells.dtype.kind in "iuf"
     text = pa.array(cells if is_number else cells.astype("str")).cast(pa.string()).fill_null("")
-    if is_number:
+    if is_number or _are_bare_numbers(text):
         return text
     is_formula = pc.match_substring_regex(text, _FORMULA)
     if pc.any(is_formula).as_py():
@@ -44,3 +44,9 @@ def _written(cells: pd.Series) -> pa.Array:
         quoted = pc.binary_join_element_wise('"', pc.replace_substring(text, '"', '""'), '"', "")
         text = pc.if_else(needs_quotes, quoted, text)
     return text
+
+
+def _are_bare_numbers(text: pa.Array) -> bool:
+    """Only digits and points, after any minus sign. Far quicker than the patterns."""
+    rest = pc.ascii_rtrim(text, "0123456789.")
+    return bool(pc.all(pc.is_in(rest, pa.array(["", "-"]))).as_py())

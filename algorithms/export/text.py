@@ -33,8 +33,6 @@ def outline(wording: Wording) -> str:
 
 def rules_csv(wording: Wording) -> str:
     tree, words = wording.tree, wording.words
-    rules = list(rules_of(tree))
-    leaves = [rule.node for rule in rules]
     classes = pd.Series(tree.label.categories, dtype=object)
 
     def hand_mark(rule: Rule) -> str:
@@ -42,13 +40,18 @@ def rules_csv(wording: Wording) -> str:
             return words.hand_leaf
         return words.by_hand if any(each.by_hand for each in rule.conditions) else ""
 
-    weights = tree.weight[leaves]
+    # Worded as they come, so that a large tree's conditions are never all held at once.
+    leaves, premises, marks = [], [], []
+    for rule in rules_of(tree):
+        leaves.append(rule.node)
+        premises.append(wording.premise(rule))
+        marks.append(hand_mark(rule))
     cells = (
-        range(1, len(rules) + 1),
-        map(wording.premise, rules),
+        range(1, len(leaves) + 1),
+        premises,
         classes.to_numpy()[tree.answer[leaves]],
-        (int(weight) if weight.is_integer() else weight for weight in weights.tolist()),
-        map(hand_mark, rules),
+        (int(weight) if weight.is_integer() else weight for weight in tree.weight[leaves].tolist()),
+        marks,
     )
     frame = pd.DataFrame(list(zip(*cells, strict=True)), columns=words.headings, dtype=object)
     shares = pd.DataFrame(tree.probabilities[leaves], columns=[f"P({each})" for each in classes])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from math import inf
 
 from algorithms.columns import Category, Column
@@ -38,9 +38,9 @@ class Wording:
         self._confusing = re.compile(
             rf'[,;"{{}}\[\]]|^\s|\s$|^$|\b({keywords})\b|^{words.missing}$|{words.missing}\)'
         )
-        # A large tree's rules repeat the same few names and conditions.
+        # Rules repeat a few names, and the conditions of the rules just before them.
         self.name = lru_cache(None, typed=True)(self._name)
-        self.condition = cache(self._condition)
+        self.condition = lru_cache(4_096)(self._condition)
 
     def rule(self, rule: Rule) -> str:
         words = self.words
@@ -66,12 +66,13 @@ class Wording:
         return f"{amount} {self.words.row if amount == '1' else self.words.rows}"
 
     def shares(self, node: int) -> str:
-        counts, total = self.tree.counts[node], float(self.tree.weight[node])
-        present = sorted(counts.nonzero()[0].tolist(), key=lambda code: -counts[code])
+        counts, total = self.tree.counts[node].tolist(), float(self.tree.weight[node])
+        present = sorted(
+            self.tree.counts[node].nonzero()[0].tolist(), key=counts.__getitem__, reverse=True
+        )
         classes = self.tree.label.categories
         return self.words.comma.join(
-            f"{self.name(classes[code])} {self.percent(float(counts[code]) / total)}"
-            for code in present
+            f"{self.name(classes[code])} {self.percent(counts[code] / total)}" for code in present
         )
 
     def percent(self, share: float) -> str:
