@@ -72,8 +72,8 @@ class Inspection:
         found = [Candidate(column, None, 0.0, 0.0) for column in range(len(self.tree.columns))]
         least = search.average_gain - AVERAGE_ALLOWANCE
         for split in search.best_splits(search.usable):
-            gain = float(search.scores.gain[0, split.column])
-            split_info = float(search.scores.split_info[0, split.column])
+            gain = float(search.gain[split.column])
+            split_info = float(search.split_info[split.column])
             ratio = gain / split_info if split_info > 0 else 0.0
             found[split.column] = Candidate(split.column, split, gain, ratio, gain < least)
         return sorted(
@@ -114,7 +114,7 @@ class Inspection:
             if split == self.split:
                 side = int(self.tree.fallback[self.node])
             elif split == self.candidate(split.column).split:
-                side = max(int(self.search.scores.missing_side[0, split.column]), 0)
+                side = max(int(self.search.missing_side[split.column]), 0)
         return score_split(self.tree, split, self.dataset, self.rows, side)
 
     def gain_given_up(self, split: Split) -> float:

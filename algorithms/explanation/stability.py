@@ -31,9 +31,12 @@ def stability(node: Inspection, progress: Progress = silent) -> Stability:
     """Draw as many rows as the node has, with replacement, and search again: 20 to 200 times."""
     if node.search is None:
         return Stability(0, {})
-    rows, presorted = node.rows, node.search.presorted
+    rows, presorted = node.rows, node.fit.presorted
+    # A small node's words are quicker to draw from, and cost little to copy.
+    if 2 * len(rows.indices) < len(node.dataset):
+        presorted = replace(presorted, words=presorted.select(rows))
     count, settings = len(rows.indices), node.tree.settings
-    resamples = int(np.clip(_CELLS_TO_SPEND // presorted.words.size, 20, 200)) // 10 * 10
+    resamples = int(np.clip(_CELLS_TO_SPEND // (count * len(presorted.words)), 20, 200)) // 10 * 10
 
     def winner(resample: int) -> list[Split]:
         progress("Resampling", resample / resamples)

@@ -174,8 +174,8 @@ class Sweep:
 def sweep(node: Inspection, column: int) -> Sweep:
     """The node must have rows."""
     assert node.search is not None
-    dataset, presorted = node.dataset, node.search.presorted
-    rows = presorted.words[column] & ENTRY_MASK
+    dataset, presorted = node.dataset, node.fit.presorted
+    rows = presorted.line(column, node.rows) & ENTRY_MASK
     values = dataset.cells[column][rows]
     is_known = ~np.isnan(values)
     weights, labels = node.search.root.weights[rows], dataset.labels[rows]

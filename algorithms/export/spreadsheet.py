@@ -32,8 +32,17 @@ def safe_csv(frame: pd.DataFrame) -> str:
 def _written(cells: pd.Series) -> pa.Array:
     is_number = cells.dtype.kind in "iuf"
     text = pa.array(cells if is_number else cells.astype("str")).cast(pa.string()).fill_null("")
-    if is_number or _are_bare_numbers(text):
+    if is_number:
         return text
+    text = text.combine_chunks() if isinstance(text, pa.ChunkedArray) else text
+    # Digits and points, after any minus sign, are passed over: the patterns are far slower.
+    is_other = pc.invert(pc.is_in(pc.ascii_rtrim(text, "0123456789."), pa.array(["", "-"])))
+    others = text.filter(is_other)
+    escaped = _escaped(others)
+    return text if escaped is others else pc.replace_with_mask(text, is_other, escaped)
+
+
+def _escaped(text: pa.Array) -> pa.Array:
     is_formula = pc.match_substring_regex(text, _FORMULA)
     if pc.any(is_formula).as_py():
         is_formula = pc.and_not(is_formula, pc.match_substring_regex(text, _NUMBER))
@@ -44,9 +53,3 @@ def _written(cells: pd.Series) -> pa.Array:
         quoted = pc.binary_join_element_wise('"', pc.replace_substring(text, '"', '""'), '"', "")
         text = pc.if_else(needs_quotes, quoted, text)
     return text
-
-
-def _are_bare_numbers(text: pa.Array) -> bool:
-    """Only digits and points, after any minus sign. Far quicker than the patterns."""
-    rest = pc.ascii_rtrim(text, "0123456789.")
-    return bool(pc.all(pc.is_in(rest, pa.array(["", "-"]))).as_py())

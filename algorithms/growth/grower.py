@@ -134,7 +134,7 @@ class _Growth:
         take, cells = (
             (take_steps.interpreted, 0) if in_python else (take_steps, _CELLS_BETWEEN_REPORTS)
         )
-        lots = draw_lots(self._lottery, level)
+        lots = draw_lots(self._lottery, len(level.words), len(level.nodes.counts))
         words, nodes, taken, searched = take(*level, self._plan, lots, self._room, cells)
         self._room -= sum(len(step.child_marks) for step in taken)
         self._cells_searched += searched

@@ -91,11 +91,11 @@ def root_of(dataset: Dataset, rows: Rows, counts: np.ndarray, tilt: np.ndarray) 
     )
 
 
-def draw_lots(lottery: np.random.Generator | None, level: Level) -> np.ndarray:
+def draw_lots(lottery: np.random.Generator | None, n_columns: int, n_nodes: int) -> np.ndarray:
     """See `operators.choose`."""
     if lottery is None:
         return np.empty((0, 0))
-    return 1 + lottery.random((len(level.words), len(level.nodes.counts)))
+    return 1 + lottery.random((n_columns, n_nodes))
 
 
 def lottery_of(settings: Settings) -> np.random.Generator | None:

@@ -1,6 +1,8 @@
 """Each column as words, in order of value."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from algorithms.runtime.jit import kernel
 from algorithms.runtime.threads import in_parallel, in_ranges
 from algorithms.tree import Settings
 
+Result = TypeVar("Result")
 _CELLS_IN_CACHE = 100_000
 
 
@@ -33,15 +36,41 @@ class Presorted:
         """The words of some rows, in order, for the caller to keep or overwrite."""
         if not self.words.size:
             return self._sort(rows.indices)
-        wanted = np.zeros(len(self.dataset), np.int8)
-        wanted[rows.indices] = 1
-        chosen = np.empty((len(self.words), len(rows.indices)), np.int64)
+        wanted, chosen = self._flags(rows), np.empty((len(self.words), len(rows.indices)), np.int64)
         in_ranges(
             lambda first, last: _select(self.words[first:last], wanted, chosen[first:last]),
             len(chosen),
             self.words.size,
         )
         return chosen
+
+    def line(self, column: int, rows: Rows) -> np.ndarray:
+        """One column of `select`."""
+        return replace(self, words=self.words[column : column + 1]).select(rows)[0]
+
+    def scan(self, rows: Rows, read: Callable[[slice, np.ndarray], Result]) -> list[Result]:
+        """`read(columns, words)` over `select`, a few columns at a time in the same memory."""
+        wanted, count = self._flags(rows), len(rows.indices)
+        width = max(_CELLS_IN_CACHE // count, 1)
+
+        def scan_part(first: int, last: int) -> list[Result]:
+            room, results = np.empty((min(width, last - first), count), np.int64), []
+            for start in range(first, last, width):
+                columns = slice(start, min(start + width, last))
+                words = self.words[columns]
+                if count < words.shape[1]:
+                    _select(words, wanted, room[: len(words)])
+                    words = room[: len(words)]
+                results.append(read(columns, words))
+            return results
+
+        parts = in_ranges(scan_part, len(self.words), self.words.size)
+        return [result for part in parts for result in part]
+
+    def _flags(self, rows: Rows) -> np.ndarray:
+        wanted = np.zeros(len(self.dataset), np.int8)
+        wanted[rows.indices] = 1
+        return wanted
 
     def _sort(self, rows: np.ndarray) -> np.ndarray:
         dataset, cells = self.dataset, list(self.dataset.cells)
