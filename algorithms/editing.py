@@ -174,7 +174,7 @@ def _regrown(fit: Fit, node: int, progress: Progress) -> Fit:
         fit.presorted, rows, settings, progress, depth=int(tree.depth[node]), training=fit.rows
     )
     if settings.pruning != "cost_complexity":
-        set_aside = routing.rows_at(tree, node, fit.dataset, fit.set_aside)
+        set_aside = routing.held_out_rows_at(tree, node, fit.dataset, fit.set_aside)
         part = Fit(fit.presorted, rows, set_aside, grown, Pruned.untouched(grown))
         pruned = prune(part, progress).pruned
     elif settings.leaf_price is None and fit.is_too_small_to_validate:

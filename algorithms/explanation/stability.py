@@ -42,11 +42,8 @@ def stability(node: Inspection, progress: Progress = silent) -> Stability:
         progress("Resampling", resample / resamples)
         draws = np.random.default_rng([settings.seed, resample]).integers(count, size=count)
         times = np.bincount(draws, minlength=count)
-        sample = Rows(rows.indices, rows.weights * times).where(times > 0)
-        # A row drawn twice is one entry, so a least size in entries shrinks to match.
-        distinct = 1 if settings.preset.quinlan else len(sample.indices) / count
-        least = max(round(settings.min_samples_leaf * distinct), 1)
-        own = replace(settings, min_samples_leaf=least, seed=resample)
+        sample = Rows(rows.indices.repeat(times), rows.weights.repeat(times))
+        own = replace(settings, seed=resample)
         search = NodeSearch(presorted, replace(node.tree, settings=own), sample, node.fit.rows)
         is_mixed = np.count_nonzero(search.root.counts) > 1
         return (

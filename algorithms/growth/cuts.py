@@ -18,6 +18,7 @@ from algorithms.growth.words import (
     RANK_SHIFT,
     count_seconds,
     first_missing,
+    is_constant,
     label_of,
     place,
     rank_at,
@@ -27,6 +28,7 @@ from algorithms.runtime.jit import helper
 Weight = TypeVar("Weight", int, float)
 # The rows of the table of class weights that the search works in.
 _BELOW, _ABOVE, _AHEAD, _MISSING, _SCORED, TABLE_ROWS = range(6)
+_GLANCES = 100
 
 
 class _Wanted(NamedTuple):
@@ -47,6 +49,26 @@ def _left_by_two(
     """For two classes, the impurity left by a cut with this weight, and second's weight, below."""
     left = impurity_of_two(below, second, impurity, logs)
     return left + impurity_of_two(total - below, seconds - second, impurity, logs)
+
+
+@helper
+def _glance(
+    line: np.ndarray, first: int, last: int, table: np.ndarray, wanted: _Wanted, impurity: int,
+    logs: np.ndarray,
+) -> _Wanted:  # fmt: skip
+    """For two classes without weights, lower `to_beat` to the best of a few cuts.
+
+    The sweep's bound can then pass over the long slope that leads to the best of all.
+    """
+    below, above, step = table[_BELOW], table[_ABOVE], (last - first) // _GLANCES + 1
+    passed, second, bar = int(below[0] + below[1]), int(below[1]), wanted.to_beat
+    total, seconds = passed + int(above[0] + above[1]), second + int(above[1])
+    for cut in range(first + step, last, step):
+        passed, second = passed + step, second + count_seconds(line, cut - step, cut)
+        if wanted.lowest <= cut <= wanted.highest and not is_constant(line, cut - 1, cut + 1):
+            left = _left_by_two(passed, second, total, seconds, impurity, logs)
+            bar = min(bar, left + 100 * wanted.tolerance)
+    return _Wanted(wanted.lowest, wanted.highest, wanted.least_weight, bar, wanted.tolerance)
 
 
 @helper
@@ -79,7 +101,7 @@ def _sweep(
     stride = max(int(sqrt(last - first)), 16 if can_bound else 64, 2 * len(below))
     for start in range(first, last - 1, stride):
         stop = min(start + stride, last - 1)
-        all_tied = rank_at(line, start) == rank_at(line, stop)
+        all_tied = is_constant(line, start, stop + 1)
         if two_classes and (all_tied or can_bound):
             if weighted:
                 ahead[0], ahead[1] = 0.0, 0.0
@@ -178,6 +200,8 @@ def best_cut(
         highest = known - least_rows + joining * (1 - missing_side)
         wanted = _Wanted(lowest, highest, least_weight, before - gain_to_beat * total, tolerance)
         if n_classes == 2 and not nodes.weighted:
+            if known - first > 4 * _GLANCES**2 and not rules.quinlan:
+                wanted = _glance(line, first, known, table, wanted, impurity, logs)
             swept = _sweep(line, first, known, table, wanted, nodes, rules, 1)
         else:
             swept = _sweep(line, first, known, table, wanted, nodes, rules, 1.0)

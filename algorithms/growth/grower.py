@@ -136,7 +136,8 @@ class _Growth:
         )
         lots = draw_lots(self._lottery, len(level.words), len(level.nodes.counts))
         words, nodes, taken, searched = take(*level, self._plan, lots, self._room, cells)
-        self._room -= sum(len(step.child_marks) for step in taken)
+        born = sum(len(step.child_marks) for step in taken)
+        self._room -= born
         self._cells_searched += searched
         steps += taken
         return Level(words, nodes, level.depth + len(taken))

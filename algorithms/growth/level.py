@@ -75,10 +75,8 @@ def plan_of(
 
 def root_of(dataset: Dataset, rows: Rows, counts: np.ndarray, tilt: np.ndarray) -> Nodes:
     """One node with these rows, whose class weights are `counts`."""
-    weights = rows.weights.copy()
-    if len(weights) < len(dataset):
-        weights = np.zeros(len(dataset))
-        weights[rows.indices] = rows.weights
+    weights = np.zeros(len(dataset))
+    weights[rows.indices] = rows.weights
     return Nodes(
         np.array([0, len(rows.indices)]),
         counts[None],

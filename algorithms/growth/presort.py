@@ -11,7 +11,7 @@ from algorithms.dataset.bands import even_cuts
 from algorithms.dataset.folds import in_alphabetical_codes
 from algorithms.errors import InputError
 from algorithms.growth.sorting import sort_into_words
-from algorithms.growth.words import ENTRY_MASK
+from algorithms.growth.words import ENTRY_MASK, place
 from algorithms.runtime.jit import kernel
 from algorithms.runtime.threads import in_parallel, in_ranges
 from algorithms.tree import Settings
@@ -36,7 +36,10 @@ class Presorted:
         """The words of some rows, in order, for the caller to keep or overwrite."""
         if not self.words.size:
             return self._sort(rows.indices)
-        wanted, chosen = self._flags(rows), np.empty((len(self.words), len(rows.indices)), np.int64)
+        wanted, chosen = (
+            _times_wanted(rows.indices, len(self.dataset)),
+            np.empty((len(self.words), len(rows.indices)), np.int64),
+        )
         in_ranges(
             lambda first, last: _select(self.words[first:last], wanted, chosen[first:last]),
             len(chosen),
@@ -49,16 +52,20 @@ class Presorted:
         return replace(self, words=self.words[column : column + 1]).select(rows)[0]
 
     def scan(self, rows: Rows, read: Callable[[slice, np.ndarray], Result]) -> list[Result]:
-        """`read(columns, words)` over `select`, a few columns at a time in the same memory."""
-        wanted, count = self._flags(rows), len(rows.indices)
+        """`read(columns, words)` over `select`, a few columns at a time in the same memory.
+
+        A row may stand more than once in `rows`.
+        """
+        wanted, count = _times_wanted(rows.indices, len(self.dataset)), len(rows.indices)
         width = max(_CELLS_IN_CACHE // count, 1)
+        is_every_row = count == self.words.shape[1] and wanted.max() == 1
 
         def scan_part(first: int, last: int) -> list[Result]:
             room, results = np.empty((min(width, last - first), count), np.int64), []
             for start in range(first, last, width):
                 columns = slice(start, min(start + width, last))
                 words = self.words[columns]
-                if count < words.shape[1]:
+                if not is_every_row:
                     _select(words, wanted, room[: len(words)])
                     words = room[: len(words)]
                 results.append(read(columns, words))
@@ -66,11 +73,6 @@ class Presorted:
 
         parts = in_ranges(scan_part, len(self.words), self.words.size)
         return [result for part in parts for result in part]
-
-    def _flags(self, rows: Rows) -> np.ndarray:
-        wanted = np.zeros(len(self.dataset), np.int8)
-        wanted[rows.indices] = 1
-        return wanted
 
     def _sort(self, rows: np.ndarray) -> np.ndarray:
         dataset, cells = self.dataset, list(self.dataset.cells)
@@ -134,11 +136,27 @@ def _band_cuts(dataset: Dataset, settings: Settings) -> dict[int, tuple[float, .
 
 
 @kernel
+def _times_wanted(indices: np.ndarray, n_rows: int) -> np.ndarray:
+    times = np.zeros(n_rows, np.int8)
+    for row in indices:
+        times[row] += 1
+    return times
+
+
+@kernel
 def _select(words: np.ndarray, wanted: np.ndarray, chosen: np.ndarray) -> None:
+    has_repeats = False
+    for times in wanted:
+        has_repeats |= times > 1
+    last = chosen.shape[1] - 1
     for column in range(len(words)):
-        read, written = 0, 0
-        while written < chosen.shape[1]:
-            word = words[column, read]
-            chosen[column, written] = word
-            written += int(wanted[word & ENTRY_MASK] != 0)
-            read += 1
+        line, out, read, written = words[column], chosen[column], 0, 0
+        while written <= last:
+            word = line[place(read)]
+            # Written whether wanted or not, as a branch here would often be mispredicted.
+            out[place(written)], times = word, int(wanted[word & ENTRY_MASK])
+            if has_repeats:
+                out[place(min(written + 1, last))] = out[place(min(written + 2, last))] = word
+                for copy in range(3, times):
+                    out[place(written + copy)] = word
+            read, written = read + 1, written + times

@@ -22,6 +22,9 @@ _seconds_left = 0.4
 _compiling_ahead: threading.Thread | None = None
 _unregistered: list[tuple[Callable[..., Any], dict[str, bool]]] = []
 _registering = threading.Lock()
+_compilations: list[object] = []
+# Called as the compiler starts on a kernel that is not yet on disk.
+before_compiling: list[Callable[[], None]] = []
 
 
 def helper(function: Function) -> Function:
@@ -64,10 +67,10 @@ class Kernel(Generic[Arguments, Result]):
     @cached_property
     def dispatcher(self) -> Callable[Arguments, Result]:
         import numba
-        from numba.extending import register_jitable, typeof_impl
+        from numba.extending import register_jitable
 
         with _registering:
-            typeof_impl.register(Kernel, lambda called, _: numba.typeof(called.dispatcher))
+            _introduce_to_numba()
             while _unregistered:
                 called, options = _unregistered.pop()
                 register_jitable(error_model="numpy", **options)(called)
@@ -93,6 +96,29 @@ def compiling_ahead() -> Iterator[None]:
         yield
     finally:
         _compiling_ahead = None
+
+
+def is_compiling() -> bool:
+    return bool(_compilations)
+
+
+@cache
+def _introduce_to_numba() -> None:
+    import numba
+    from numba.core import event
+    from numba.extending import typeof_impl
+
+    class Watcher(event.Listener):
+        def on_start(self, started: object) -> None:
+            _compilations.append(started)
+            for tell in before_compiling:
+                tell()
+
+        def on_end(self, _: object) -> None:
+            _compilations.pop()
+
+    event.register("numba:compile", Watcher())
+    typeof_impl.register(Kernel, lambda called, _: numba.typeof(called.dispatcher))
 
 
 def _may_interpret() -> bool:

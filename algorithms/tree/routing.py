@@ -97,7 +97,7 @@ def place(tree: Tree, split: Split, dataset: Dataset, rows: Rows) -> np.ndarray:
 
 def divide(tree: Tree, node: int, dataset: Dataset, rows: Rows) -> list[Rows]:
     """The training rows of each branch of a node, given the node's own."""
-    alone = stump(tree, [tree.split(node), *tree.surrogates(node)], tree.fallback[node])
+    alone = _alone(tree, node)
     bounds, below, weights = walk.divide(
         np.arange(len(rows.indices)),
         rows.weights,
@@ -116,6 +116,16 @@ def rows_at(tree: Tree, node: int, dataset: Dataset, rows: Rows) -> Rows:
     return rows
 
 
+def held_out_rows_at(tree: Tree, node: int, dataset: Dataset, rows: Rows) -> Rows:
+    """Those of some other rows that reach a node when they are predicted."""
+    for above, below in pairwise(tree.path(node)):
+        branches = stops(_alone(tree, above), dataset.cells, rows.indices) - 1
+        blended = (branches < 0) * (tree.fallback[above] == BLEND) * tree.branch_share[below]
+        parts = np.where(branches == tree.branch(below), 1.0, blended)
+        rows = Rows(rows.indices, rows.weights * parts).where(parts > 0)
+    return rows
+
+
 def training_counts(tree: Tree, dataset: Dataset, rows: Rows) -> np.ndarray:
     """The class weights that these rows would give each node, had they grown the tree."""
     counts, columns = np.zeros(tree.counts.shape), tree.used_columns
@@ -127,6 +137,10 @@ def training_counts(tree: Tree, dataset: Dataset, rows: Rows) -> np.ndarray:
 
 def votes(tree: Tree) -> bool:
     return tree.settings.preset.missing == Missing.SURROGATES
+
+
+def _alone(tree: Tree, node: int) -> Tree:
+    return stump(tree, [tree.split(node), *tree.surrogates(node)], tree.fallback[node])
 
 
 def _blended_probabilities(

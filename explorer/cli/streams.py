@@ -9,7 +9,8 @@ import click
 
 from algorithms.errors import InputError
 from algorithms.rules.wording import printable
-from algorithms.runtime.progress import Progress, silent
+from algorithms.runtime.jit import before_compiling
+from algorithms.runtime.progress import COMPILING, Progress, silent
 
 output_option = click.option(
     "--output",
@@ -61,4 +62,8 @@ def progress_bar() -> Iterator[Progress]:
                 bar.set_description_str(stage, refresh=False)
                 bar.update(done - bar.n)
 
-        yield show
+        before_compiling.append(lambda: show(COMPILING, bar.n))
+        try:
+            yield show
+        finally:
+            before_compiling.pop()

@@ -1,12 +1,12 @@
 """A table, where it came from, and what the visitor chose about it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from algorithms.columns import Column
+from algorithms.columns import Column, missing_words
 from algorithms.dataset import Dataset, Prepared, prepare
 from algorithms.learning import share_out
 from algorithms.runtime.progress import Progress
@@ -88,6 +88,9 @@ class Request:
     def fulfil(self, progress: Progress) -> Data:
         if self.table is None:
             progress("Reading the table", 0.1)
+            if self.saved is not None:
+                words = {*self.options.missing, *missing_words(self.saved.columns)}
+                self.options = replace(self.options, missing=sorted(words))
             self.table = load_table(self.source.content, self.options, name=self.source.name)
         progress("Preparing the columns", 0.8)
         if self.saved is not None:

@@ -7,7 +7,8 @@ from itertools import count
 from typing import Any, Generic, Literal, TypeVar
 
 from algorithms.errors import InputError
-from algorithms.runtime.progress import Cancelled, Progress
+from algorithms.runtime.jit import is_compiling
+from algorithms.runtime.progress import COMPILING, Cancelled, Progress
 
 Result = TypeVar("Result")
 State = Literal["running", "done", "failed", "cancelled"]
@@ -103,7 +104,8 @@ class Jobs:
     def status(self) -> dict[str, Any]:
         """A job counts as running until its end has been announced, so no news is missed."""
         going = [job for job in list(self._jobs.values()) if job.is_going]
-        running = [{"stage": job.stage, "done": job.done} for job in going]
+        wait = COMPILING if is_compiling() else None
+        running = [{"stage": wait or job.stage, "done": job.done} for job in going]
         return {"revision": self.revision, "running": running}
 
     def cancel(self) -> None:

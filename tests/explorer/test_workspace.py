@@ -214,6 +214,19 @@ def test_a_saved_tree_waits_for_a_table_that_has_to_be_put_right():
     assert (settled(later).fit.tree.n_leaves, later.problem) == (1, None)
 
 
+def test_a_saved_tree_brings_its_missing_words_to_its_table():
+    lines = [f"{size},{'ab'[size > 20]}" for size in range(40)]
+    source = Source("claims.csv", "\n".join(["size,kind", *lines, "-999,b"]).encode())
+    workspace = settled(Workspace(source))
+    workspace.reread(ReadOptions(missing=("-999",)))
+    saved = export(settled(workspace).tree, "json")
+
+    later = settled(Workspace(GOLF))
+    later.open_saved(load_tree(saved.encode()), "tree.json")
+    later.open(source)
+    assert (export(settled(later).fit.tree, "json"), later.problem) == (saved, None)
+
+
 def test_other_rows_than_a_saved_trees_are_said_to_be_so(golf):
     saved, workspace = golf.tree, settled(Workspace(BANK))
     workspace.open_saved(saved, "tree.json")

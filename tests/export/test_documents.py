@@ -79,8 +79,8 @@ def test_users_text_stays_text(name):
 
 @pytest.mark.parametrize("dtype", ["str", "category", object])
 def test_csv_cells_are_never_formulas(dtype):
-    formulas = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t=1", "\r=1", "=\n1"]
-    harmless = ["-5", "-3,5", "+1e-3", "-", "<=50K", "a=b", "a\r=1"]
+    formulas = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t=1", "\r=1", "=\n1", "--1", "-1-1"]
+    harmless = ["-5", "-.5", "1.2.3", "-3,5", "+1e-3", "-", "<=50K", "a=b", "a\r=1"]
     frame = pd.DataFrame({"=head": pd.Series([*formulas, *harmless, None], dtype=dtype), 7: -1.5})
     header, *rows = csv.reader(io.StringIO(safe_csv(frame), newline=""))
     assert header == ["'=head", "7"]

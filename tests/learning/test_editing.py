@@ -114,3 +114,16 @@ def test_a_test_that_divides_nothing_is_refused():
     fit = learn(oracle.random_dataset(0), Settings.of())
     with pytest.raises(InputError, match="same way"):
         editing.split_by_hand(fit, 0, Split.at(0, 99))
+
+
+@pytest.mark.parametrize("algorithm", ["binary", "id3", "c45", "cart"])
+@pytest.mark.parametrize("seed", range(12))
+def test_set_aside_rows_reach_a_node_as_they_would_if_predicted(seed, algorithm):
+    fit = learn(
+        oracle.random_dataset(seed, n_rows=200), Settings.of(algorithm, pruning="reduced_error")
+    )
+    tree, dataset = fit.grown, fit.dataset
+    expected = routing.held_out_counts(tree, dataset, fit.set_aside)
+    for node in range(min(len(tree), 25)):
+        rows = routing.held_out_rows_at(tree, node, dataset, fit.set_aside)
+        np.testing.assert_allclose(dataset.class_counts(rows), expected[node], atol=1e-9)

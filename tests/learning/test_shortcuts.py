@@ -1,0 +1,128 @@
+"""Each way in which the grower saves work, against the plain way."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from algorithms.dataset import Rows, make_dataset
+from algorithms.explanation import inspect
+from algorithms.growth import grow, pieces, presort
+from algorithms.growth.subsets import order_keys
+from algorithms.growth.words import ENTRY_MASK, LABEL_MASK, LABEL_SHIFT, MISSING_RANK, RANK_SHIFT
+from algorithms.learning import learn, learn_tree
+from algorithms.tree import PRESETS, Settings, routing
+from tests import oracle
+
+
+def arrays(tree):
+    return tree.counts, tree.fallback, tree.answer, tree.mark, tree.n_splits, *tree.splits
+
+
+@pytest.mark.parametrize("algorithm", PRESETS)
+@pytest.mark.parametrize("seed", range(8))
+def test_a_tree_grown_in_pieces_is_the_tree_grown_whole(seed, algorithm, monkeypatch):
+    dataset = oracle.random_dataset(seed, weighted=seed % 2, n_rows=1_500)
+    settings, cut_out = Settings.of(algorithm, pruning="none"), []
+    whole = learn_tree(dataset, settings)
+
+    def counted_piece(*arguments):
+        cut_out.append(arguments)
+        return pieces.piece(*arguments)
+
+    monkeypatch.setattr(pieces, "_CELLS_IN_CACHE", 1_200)
+    monkeypatch.setattr("algorithms.growth.grower.piece", counted_piece)
+    for ours, theirs in zip(arrays(learn_tree(dataset, settings)), arrays(whole), strict=True):
+        np.testing.assert_array_equal(ours, theirs)
+    assert len(cut_out) > 1
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_fold_s_tree_lacks_only_surrogates_that_no_row_uses(seed):
+    frame, labels = oracle.random_frame(seed, n_rows=400, holes=False)
+    dataset = make_dataset(frame.assign(tied=frame["tied"].mask(frame.index % 17 == 0)), labels)
+    settings, training = Settings.of("cart"), dataset.rows.where(np.arange(400) % 3 > 0)
+    full, lean = (
+        grow(presort(dataset, settings), training, settings, for_own_table=is_lean)
+        for is_lean in (False, True)
+    )
+    assert lean.n_splits.sum() < full.n_splits.sum()
+    np.testing.assert_array_equal(*(routing.stops(tree, dataset.cells) for tree in (lean, full)))
+
+
+@pytest.mark.parametrize("n_rows", [1, 2, 50, 6_000])
+@pytest.mark.parametrize("every", [1, 3])
+def test_words_hold_the_order_the_ties_the_labels_and_the_rows(n_rows, every):
+    generator = np.random.default_rng(n_rows)
+    whole, smooth = generator.integers(-20, 20, n_rows), generator.normal(size=n_rows)
+    columns = [
+        whole,
+        whole * 1_000,
+        whole + 2.0**53,
+        whole * 1e300,
+        whole / 8,
+        np.where(whole > 0, 0.0, -0.0) + (whole > 15) / 3,
+        smooth,
+        smooth.round(2),
+        np.where(whole > 10, np.nan, whole),
+        np.where(whole > 10, -np.nan, smooth),
+        np.full(n_rows, np.nan),
+    ]
+    dataset = make_dataset(np.array(columns).T, generator.integers(5, size=n_rows))
+    rows = Rows(np.arange(0, n_rows, every), dataset.weights[::every])
+    words = presort(dataset, Settings.of(), keep=False).select(rows)
+    for values, line in zip(dataset.cells, words, strict=True):
+        entries, ranks = line & ENTRY_MASK, line >> RANK_SHIFT
+        ordered = values[entries]
+        assert sorted(entries) == rows.indices.tolist()
+        np.testing.assert_array_equal(ordered, np.sort(values[rows.indices]))
+        np.testing.assert_array_equal(line >> LABEL_SHIFT & LABEL_MASK, dataset.labels[entries])
+        np.testing.assert_array_equal(ranks == MISSING_RANK, np.isnan(ordered))
+        known = ~np.isnan(ordered)
+        np.testing.assert_array_equal(*(np.sign(np.diff(x[known])) for x in (ranks, ordered)))
+
+
+@pytest.mark.parametrize("criterion", ["entropy", "gini"])
+@pytest.mark.parametrize("seed", range(15))
+def test_merging_categories_of_one_class_keeps_the_best_subset(seed, criterion):
+    generator = np.random.default_rng(seed)
+    town = pd.Series(generator.choice(list("abcdefghi"), 16)).mask(generator.random(16) < 0.1)
+    weights = generator.uniform(0.2, 3, 16) if seed % 2 else None
+    dataset = make_dataset(town.to_frame("town"), generator.integers(4, size=16), weights)
+    fit = learn(dataset, Settings.of(criterion=criterion, pruning="none"))
+    best = oracle.best_gain(oracle.column_rows(dataset, 0, dataset.rows), False, criterion)
+    assert inspect(fit, fit.tree, 0).scored.gain[0] == pytest.approx(best)
+
+
+@pytest.mark.parametrize("n_towns", [3, 31, 33, 64, 70, 300])
+def test_two_classes_get_the_best_cut_in_order_of_share(n_towns):
+    generator = np.random.default_rng(n_towns)
+    town = np.arange(12 * n_towns) % n_towns
+    labels = generator.random(len(town)) < generator.random(n_towns)[town]
+    dataset = make_dataset(pd.DataFrame({"town": town.astype(str)}), labels)
+    fit = learn(dataset, Settings.of(pruning="none", max_depth=1))
+    by_share = [
+        (np.mean(labels[town == own]), label, 1) for own, label in zip(town, labels, strict=True)
+    ]
+    best = oracle.best_gain(by_share, True, "entropy")
+    assert inspect(fit, fit.tree, 0).scored.gain[0] == pytest.approx(best)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_categories_are_ordered_along_the_principal_component(seed):
+    generator = np.random.default_rng(seed)
+    mix = generator.random((40, 1))
+    table = generator.poisson(mix * [60, 30, 5, 0] + (1 - mix) * [0, 5, 20, 70]).astype(float)
+    shares = table / table.sum(axis=1, keepdims=True)
+    axis = np.linalg.eigh(np.cov(shares.T, aweights=table.sum(axis=1)))[1][:, -1]
+    assert abs(np.corrcoef(order_keys(table), shares @ axis)[0, 1]) == pytest.approx(1, abs=1e-9)
+
+
+@pytest.mark.parametrize("algorithm", ["id3", "c45"])
+def test_missing_cells_reach_branches_that_a_byte_cannot_number(algorithm):
+    town = np.append(np.arange(1_200) % 200, [199] * 50)
+    frame = pd.DataFrame({"town": town.astype(str), "size": np.arange(1_250) // 200})
+    frame.loc[1_240:, "town"] = None
+    dataset = make_dataset(frame, (town + (frame["size"] > 4)) % 3)
+    tree = learn(dataset, Settings.of(algorithm)).grown
+    assert tree.n_children.max() == 200
+    np.testing.assert_allclose(tree.counts, routing.training_counts(tree, dataset, dataset.rows))
