@@ -207,6 +207,25 @@ def test_long_work_is_cancelled_and_resumed_and_leaves_a_dialog_open(visitor):
     expect(page.get_by_label("Greatest depth")).to_be_visible()
 
 
+def test_a_second_click_on_a_link_changes_nothing(visitor):
+    page = visitor.page
+    # A browser that has not yet drawn the new page sends the old page's values again.
+    remember = """() => {
+      const send = WebSocket.prototype.send;
+      WebSocket.prototype.send = function (message) {
+        const copy = message.slice();
+        window.sendAgain ??= () => send.call(this, copy);
+        send.call(this, message);
+      };
+    }"""
+    page.evaluate(remember)
+    visitor.go("Learn")
+    page.evaluate("sendAgain()")
+    visitor.settle()
+    visitor.go("Grow")
+    expect(page.get_by_role("button", name="Undo", exact=True)).to_be_disabled()
+
+
 def test_settings_are_applied_and_undone(visitor):
     page = visitor.page
     leaves = page.locator(".facts dd").first

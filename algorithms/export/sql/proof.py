@@ -18,6 +18,7 @@ from algorithms.tree.inputs import needed_cells, needed_columns
 
 _STAGE = "Running the SQL"
 _ROWS_AT_ONCE = 5_000
+_ANSWER = "INSERT INTO request VALUES (0)"
 
 
 def prove_sql(tree: Tree, table: Table, progress: Progress = silent) -> tuple[int, int]:
@@ -29,7 +30,7 @@ def prove_sql(tree: Tree, table: Table, progress: Progress = silent) -> tuple[in
     cells = [_database_cells(column, table) for column in needed_columns(tree)]
     agreeing = 0
     with closing(sqlite3.connect(":memory:")) as database:
-        query = _prepare(database, _with_distinct_names(tree))
+        _prepare(database, _with_distinct_names(tree))
         insert = f"INSERT INTO t VALUES ({', '.join('?' * max(len(cells), 1))})"
         for start in range(0, len(expected), _ROWS_AT_ONCE):
             progress(_STAGE, start / len(expected))
@@ -38,13 +39,19 @@ def prove_sql(tree: Tree, table: Table, progress: Progress = silent) -> tuple[in
             values = [_bindable(each.iloc[part]) for each in cells] or [[None] * len(wanted)]
             database.execute("DELETE FROM t")
             database.executemany(insert, zip(*values, strict=True))
-            answers = np.array([answer for (answer,) in database.execute(query)], object)
+            database.execute(_ANSWER)
+            found = database.execute("SELECT answer FROM answers ORDER BY rowid")
+            answers = np.array([answer for (answer,) in found], object)
             agreeing += int((answers == wanted).sum())
     return agreeing, len(expected)
 
 
-def _prepare(database: sqlite3.Connection, tree: Tree) -> str:
-    """Make the empty table `t`, and return the query, which is known to read its columns."""
+def _prepare(database: sqlite3.Connection, tree: Tree) -> None:
+    """Make the empty table `t`, and have `_ANSWER` fill the table `answers` from its rows.
+
+    The query stands in a trigger. Anywhere else, SQLite compares each of its constants with all
+    the others, which takes ten seconds for 50,000 leaves.
+    """
     columns = needed_columns(tree)
     definitions = ", ".join(f"{quoted(column.name)} {sql_type(column)}" for column in columns)
     query = f"SELECT {sql_expression(tree)} FROM t"
@@ -58,13 +65,18 @@ def _prepare(database: sqlite3.Connection, tree: Tree) -> str:
     database.set_authorizer(note_read)
     try:
         database.execute(f"CREATE TABLE t ({definitions or 'unused'})")
-        database.execute(query)
+        database.execute("CREATE TABLE answers (answer)")
+        database.execute("CREATE VIEW request AS SELECT 0")
+        database.execute(
+            "CREATE TRIGGER answering INSTEAD OF INSERT ON request "
+            f"BEGIN DELETE FROM answers; INSERT INTO answers {query}; END"
+        )
+        database.execute(_ANSWER)
     except sqlite3.Error as error:
         raise InputError(f"SQLite cannot run the SQL of this tree: {error}.") from None
     # SQLite takes a quoted name that it does not know for text, and says nothing.
     if unread:
         raise InputError(f"SQLite did not read the column {min(unread)!r} in the SQL of this tree.")
-    return query
 
 
 def _with_distinct_names(tree: Tree) -> Tree:

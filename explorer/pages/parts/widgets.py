@@ -18,7 +18,14 @@ def bound(key: str, value: object, on_change: Callable[[Any], object]) -> dict[s
         state[counter] += 1
     name = f"{key}-{state[counter]}"
     state[name] = value
-    return {"key": name, "on_change": lambda: on_change(state[name])}
+
+    def report() -> None:
+        # Just after a change of page, Streamlit takes the old page's values for new ones.
+        nonlocal value
+        if state[name] != value:
+            on_change(value := state[name])
+
+    return {"key": name, "on_change": report}
 
 
 def dialog_button(
