@@ -1,11 +1,13 @@
 """Reading files, and the command line."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import perf_counter
 
 import pandas as pd
 
@@ -16,9 +18,13 @@ from tests.tables import example_path
 
 
 def files() -> Iterator[Result]:
+    def run(*arguments: str | Path, **environment: str) -> float:
+        line, started = [Path(sys.executable).with_name("splitscope"), *arguments], perf_counter()
+        subprocess.run(line, check=True, capture_output=True, env=os.environ | environment)
+        return perf_counter() - started
+
     def command(*arguments: str | Path) -> float:
-        line = [Path(sys.executable).with_name("splitscope"), *arguments]
-        return fastest(partial(subprocess.run, line, check=True, capture_output=True))[0]
+        return fastest(partial(run, *arguments))[0]
 
     with TemporaryDirectory() as folder:
         large, tree = Path(folder, "large.csv"), Path(folder, "tree.json")
@@ -27,6 +33,8 @@ def files() -> Iterator[Result]:
         yield against("read a 1,000,000 x 20 CSV", ours, f"pandas {pd.__version__}", theirs, 1)
         yield within("`splitscope grow`, golf", command("grow", example_path("golf")), 1.5)
         yield within("`splitscope grow`, Adult", command("grow", example_path("adult")))
+        first = run("grow", example_path("adult"), NUMBA_CACHE_DIR=folder)
+        yield within("`splitscope grow`, Adult, the very first time", first)
         saving = command("grow", large, "--format", "json", "--output", tree)
         yield within("`splitscope grow`, 1,000,000 x 20, pruned", saving)
         yield within("`splitscope predict`, 1,000,000 x 20", command("predict", tree, large))

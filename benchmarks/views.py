@@ -1,6 +1,6 @@
 """How each view's time and memory grow with ten times the rows, the columns or the leaves."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from subprocess import DEVNULL
@@ -14,44 +14,51 @@ from benchmarks.measuring import Result, duration, growth, peak_memory
 from benchmarks.page import NODES, OTHER_PAGES, TABS, click_time, probed, until_settled
 from tests.browser.driver import chromium, running_server
 
-# What grows -> its two sizes, and the rows and columns of the table for each.
-_SIZES: dict[str, tuple[tuple[int, int], Callable[[int], tuple[int, int]]]] = {
-    "rows": ((1_000_000, 10_000_000), lambda rows: (rows, 20)),
-    "columns": ((200, 2_000), lambda columns: (20_000, columns)),
-    # Unpruned, these tables give a leaf for about every 20 rows.
-    "leaves": ((5_000, 50_000), lambda leaves: (leaves * (19 if leaves < 10_000 else 23), 20)),
-}
+Figures = dict[str, float]
+_MEMORY, _LEAVES = "peak memory", "leaves"
 
 
 def views() -> Iterator[Result]:
     with chromium() as browser, TemporaryDirectory() as folder:
-        for name, (sizes, shape) in _SIZES.items():
-            path, found = Path(folder, "table.parquet"), []
-            for size in sizes:
-                tables.as_frame(*shape(size)).to_parquet(path)
-                found.append(_tour(browser, path, unpruned=name == "leaves"))
-            for view in found[0]:
-                work = f"{view}, {sizes[0]:,} to {sizes[1]:,} {name}"
-                show = _gigabytes if view == "peak memory" else duration
-                yield growth(work, sizes, found[0][view], found[1][view], show)
+
+        def tour(rows: int, columns: int, unpruned_depth: int | None = None) -> Figures:
+            tables.as_frame(rows, columns).to_parquet(path := Path(folder, "table.parquet"))
+            return _tour(browser, path, unpruned_depth)
+
+        yield from _growth("rows", (10**6, 10**7), tour(10**6, 20), tour(10**7, 20))
+        yield from _growth("columns", (200, 2_000), tour(20_000, 200), tour(20_000, 2_000))
+        small, large = (tour(1_300_000, 20, depth) for depth in (13, 1_000))
+        yield from _growth(
+            _LEAVES, (int(small.pop(_LEAVES)), int(large.pop(_LEAVES))), small, large
+        )
 
 
-def _tour(browser: Browser, path: Path, unpruned: bool) -> dict[str, float]:
+def _growth(what: str, sizes: tuple[int, int], small: Figures, large: Figures) -> Iterator[Result]:
+    for view in small:
+        work = f"{view}, {sizes[0]:,} to {sizes[1]:,} {what}"
+        show = _gigabytes if view == _MEMORY else duration
+        yield growth(work, sizes, small[view], large[view], show)
+
+
+def _tour(browser: Browser, path: Path, unpruned_depth: int | None) -> Figures:
     with running_server(stdout=DEVNULL) as server:
         visitor = probed(browser, server.url)
         with peak_memory(psutil.Process(server.process.pid)) as sizes:
             found = {"upload, to a graded tree": until_settled(partial(visitor.upload, path))}
-            if unpruned:
+            if unpruned_depth:
                 visitor.click("Settings")
                 visitor.choose("Pruning", "None")
+                visitor.page.get_by_label("Greatest depth").fill(str(unpruned_depth))
                 visitor.click("Apply")
+                leaves = visitor.page.locator(".facts dd").first.inner_text()
+                found = {_LEAVES: int(leaves.replace(",", ""))}
             found["click a node"] = click_time(visitor, NODES)
             for tab in TABS:
                 found[f"{tab} tab"] = until_settled(partial(visitor.click, tab, role="tab"))
             for title in OTHER_PAGES:
                 found[f"{title} page"] = until_settled(partial(visitor.go, title))
         visitor.page.close()
-    return found | {"peak memory": max(sizes)}
+    return found | {_MEMORY: max(sizes)}
 
 
 def _gigabytes(size: float) -> str:

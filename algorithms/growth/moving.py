@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from algorithms.growth.nodes import FIRST, HIGH, Children, ColumnKernel, Nodes
+from algorithms.growth.by_columns import FIRST, ColumnKernel
+from algorithms.growth.nodes import HIGH, Children, Nodes
 from algorithms.growth.words import ENTRY_MASK, is_constant, place
 from algorithms.runtime.jit import allocating_helper, helper, kernel
 from algorithms.tree import BLEND, Mark

@@ -1,15 +1,12 @@
 """What the loops over a level read and write."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.growth.words import ENTRY_MASK, count_seconds, label_of, place
-from algorithms.runtime.jit import Kernel, helper
-from algorithms.runtime.threads import in_ranges
+from algorithms.runtime.jit import helper
 
-# See `jit.kernel` for why this is not a plain 0.
-FIRST: Any = np.int64(0)
 HIGH = 127
 UNUSABLE = -np.inf
 # C4.5's tolerance on weights and scores.
@@ -80,21 +77,6 @@ class Children(NamedTuple):
     branch_of: np.ndarray
     # By entry: a branch that is too HIGH for that, or if it is shared, the first of its parts.
     detail: np.ndarray
-
-
-class ColumnKernel(Kernel[..., None]):
-    """A kernel of (words, first column, last column, nodes, ...).
-
-    Called from Python, it gives each thread some columns: always the same, which stay in its cache.
-    """
-
-    def __call__(self, words: np.ndarray, first: int, last: int, nodes: Nodes, *rest: Any) -> None:
-        run = super().__call__
-        in_ranges(
-            lambda start, stop: run(words, first + start, first + stop, nodes, *rest),
-            last - first,
-            nodes.bounds[-1] * (last - first),
-        )
 
 
 @helper

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from algorithms.growth.by_columns import ColumnKernel
 from algorithms.growth.categories import Runs, best_grouping
 from algorithms.growth.criteria import completed, term
 from algorithms.growth.cuts import TABLE_ROWS, best_cut
 from algorithms.growth.level import Plan
-from algorithms.growth.nodes import UNUSABLE, ColumnKernel, Found, Nodes, Rules, Scores
+from algorithms.growth.nodes import UNUSABLE, Found, Nodes, Rules, Scores
 from algorithms.growth.subsets import Groups, room_for
 from algorithms.growth.words import is_constant
 from algorithms.runtime.jit import allocating_helper, helper

@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.growth.branching import AS_TESTS, Tests, apply_tests, new_children, winning_tests
+from algorithms.growth.by_columns import FIRST
 from algorithms.growth.level import Plan
 from algorithms.growth.missing import place_missing, share_missing
 from algorithms.growth.moving import move_down
-from algorithms.growth.nodes import FIRST, Nodes
+from algorithms.growth.nodes import Nodes
 from algorithms.growth.operators import choose, terminal
 from algorithms.growth.search import new_scores, search
 from algorithms.growth.surrogates import apply_surrogates

@@ -11,8 +11,9 @@ from algorithms.growth.branching import (
     Tests,
     apply_tests,
 )
+from algorithms.growth.by_columns import FIRST, ColumnKernel
 from algorithms.growth.level import Plan
-from algorithms.growth.nodes import FIRST, Children, ColumnKernel, Nodes, Scores
+from algorithms.growth.nodes import Children, Nodes, Scores
 from algorithms.growth.words import ENTRY_MASK, count_run, first_missing, is_constant, place
 from algorithms.runtime.jit import allocating_helper, helper, kernel
 
@@ -31,26 +32,26 @@ def _sent(line: np.ndarray, first: int, last: int, branch_of: np.ndarray) -> tup
 
 
 @helper
-def _imitate(
-    line: np.ndarray,
-    first: int,
-    last: int,
-    grouped: bool,
-    placed: int,
-    placed_no: int,
-    branch_of: np.ndarray,
-    sides: np.ndarray,
-) -> tuple[int, int, int]:
-    """The most rows that a test on this column agrees on, its cut, and its low values' branch."""
+def _imitate_by_subsets(
+    line: np.ndarray, first: int, last: int, larger: int, branch_of: np.ndarray, sides: np.ndarray
+) -> int:
+    """The rows that agree if each category follows its majority, or on a tie the `larger` side."""
     end, agreeing = first_missing(line, first, last), 0
-    while grouped and first < end:
+    while first < end:
         stop = count_run(line, first, end)[0]
         rows, no = _sent(line, first, stop, branch_of)
-        side = int(2 * placed_no >= placed) if 2 * no == rows else int(2 * no > rows)
+        side = larger if 2 * no == rows else int(2 * no > rows)
         sides[place(first)] = side if rows else -1
         agreeing, first = agreeing + max(no, rows - no), stop
-    if grouped:
-        return agreeing, -1, 1
+    return agreeing
+
+
+@helper
+def _imitate_by_cut(
+    line: np.ndarray, first: int, last: int, placed: int, placed_no: int, branch_of: np.ndarray
+) -> tuple[int, int, int]:
+    """The most rows that a cut agrees on, that cut, and the branch of its low values."""
+    end, agreeing = first_missing(line, first, last), 0
     unknown, unknown_no = _sent(line, end, last, branch_of)
     known, known_no = placed - unknown, placed_no - unknown_no
     # The rows that agree if low values are no, with the cut at the bottom.
@@ -58,9 +59,8 @@ def _imitate(
     for start in range(first, end - 1, _STRETCH):
         stop = min(start + _STRETCH, end - 1)
         # Each row changes the count by one, so a record may be out of this stretch's reach.
-        if max(low_is_no, known - low_is_no) + _STRETCH <= agreeing or is_constant(
-            line, start, stop + 1
-        ):
+        is_hopeless = max(low_is_no, known - low_is_no) + _STRETCH <= agreeing
+        if is_hopeless or is_constant(line, start, stop + 1):
             more, no = _sent(line, start, stop, branch_of)
             rows, low_is_no = rows + more, low_is_no + 2 * no - more
             continue
@@ -81,21 +81,28 @@ def _search_surrogates(
 ) -> None:  # fmt: skip
     """Rewrite `scores`: a gain is how many more rows agree than go to the larger side.
 
-    The missing side becomes the branch of the low values.
+    The missing side, which CART does not use, becomes the branch of a cut's low values.
     """
+    branch_of = children.branch_of
     for test in range(len(tests)):
         node, own = tests[test, NODE], tests[test, COLUMN]
         low, high, child = nodes.bounds[node], nodes.bounds[node + 1], children.first[node]
         yes, no = children.n_rows[child], children.n_rows[child + 1]
         is_wanted = plan.imitated[own] or tests[test, N_KEYS] < plan.n_groups[own]
         for column in range(first, last):
-            scores.gain[node, column] = 0.0
-            if is_wanted and column != own and not is_constant(words[column], low, high):
-                agreeing, scores.cut[node, column], scores.missing_side[node, column] = _imitate(
-                    words[column], low, high, plan.n_groups[column] > 0, yes + no, no,
-                    children.branch_of, scores.sides[column],
-                )  # fmt: skip
-                scores.gain[node, column] = agreeing - max(yes, no)
+            line, agreeing, cut, low_branch = words[column], 0, -1, -1
+            if is_wanted and column != own and not is_constant(line, low, high):
+                if plan.n_groups[column]:
+                    sides = scores.sides[column]
+                    agreeing = _imitate_by_subsets(
+                        line, low, high, int(no >= yes), branch_of, sides
+                    )
+                else:
+                    agreeing, cut, low_branch = _imitate_by_cut(
+                        line, low, high, yes + no, no, branch_of
+                    )
+            scores.gain[node, column] = agreeing - max(yes, no)
+            scores.cut[node, column], scores.missing_side[node, column] = cut, low_branch
 
 
 @kernel

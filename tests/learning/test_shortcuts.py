@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.tree import DecisionTreeClassifier
 
 from algorithms.dataset import Rows, make_dataset
 from algorithms.explanation import inspect
@@ -91,6 +92,24 @@ def test_merging_categories_of_one_class_keeps_the_best_subset(seed, criterion):
     fit = learn(dataset, Settings.of(criterion=criterion, pruning="none"))
     best = oracle.best_gain(oracle.column_rows(dataset, 0, dataset.rows), False, criterion)
     assert inspect(fit, fit.tree, 0).scored.gain[0] == pytest.approx(best)
+
+
+@pytest.mark.parametrize("least", [1, 19_000])
+@pytest.mark.parametrize("holes", [0, 0.1])
+def test_a_glance_at_a_large_node_never_hides_its_best_cut(holes, least):
+    generator = np.random.default_rng(least)
+    features = generator.normal(size=(60_000, 4)).round(3).astype(np.float32).astype(float)
+    labels = features @ [1, 0.9, 0.1, 0] + generator.normal(size=60_000) > 1.5
+    features[generator.random(features.shape) < holes] = np.nan
+    limits = {"max_depth": 1, "min_samples_leaf": least}
+    fit = learn(make_dataset(features, labels), Settings.of(pruning="none", **limits))
+    root = inspect(fit, fit.tree, 0)
+    for column in range(4):
+        peer = DecisionTreeClassifier(criterion="entropy", **limits)
+        peer = peer.fit(features[:, [column]], labels).tree_
+        totals = peer.impurity * peer.n_node_samples / 60_000
+        assert root.candidate(column).gain == pytest.approx(totals[0] - totals[1:].sum(), abs=1e-10)
+    assert root.split == root.candidates[0].split
 
 
 @pytest.mark.parametrize("n_towns", [3, 31, 33, 64, 70, 300])
