@@ -7,12 +7,16 @@ import numpy as np
 from algorithms.errors import InputError
 from algorithms.growth.level import Plan
 from algorithms.growth.nodes import Children, Nodes, Scores, send, set_branch, tally
-from algorithms.growth.words import ENTRY_MASK, count_run, first_missing, place, rank_at
+from algorithms.growth.words import ENTRY_MASK, count_run, first_missing, rank_at, unsigned
 from algorithms.runtime.jit import helper, kernel
 from algorithms.tree import STAY
 
 AS_TESTS, AS_SURROGATES, FOR_KEYS_ONLY = np.arange(3)
 NODE, COLUMN, LOW_BRANCH, N_KEYS = range(4)
+TOO_LARGE = (
+    "The tree would be too large to hold. Set a greatest depth, or leave out columns of very many "
+    "categories."
+)
 
 
 class Tests(NamedTuple):
@@ -26,7 +30,7 @@ class Tests(NamedTuple):
 
 @kernel
 def new_children(
-    winners: np.ndarray, nodes: Nodes, plan: Plan, room: int
+    winners: np.ndarray, nodes: Nodes, plan: Plan, nodes_left: int
 ) -> tuple[np.ndarray, Children]:
     """How many children each node has, and those children, without rows as yet."""
     widths, first = np.zeros(len(winners), np.int64), np.zeros(len(winners) + 1, np.int64)
@@ -35,11 +39,8 @@ def new_children(
             widths[node] = plan.widths[winners[node]]
         first[node + 1] = first[node] + widths[node]
     count = first[-1]
-    if count > room:
-        raise InputError(
-            "The tree would be too large to hold. Set a greatest depth, or leave out columns of "
-            "very many categories."
-        )
+    if count > nodes_left:
+        raise InputError(TOO_LARGE)
     return widths, Children(
         first,
         np.zeros((count, nodes.counts.shape[1])),
@@ -64,7 +65,7 @@ def _send_run(
     line: np.ndarray, first: int, last: int, node: int, branch: int, purpose: np.int64,
     nodes: Nodes, children: Children,
 ) -> None:  # fmt: skip
-    run, child = line[place(first) : place(last)], children.first[node] + branch
+    run, child = line[unsigned(first) : unsigned(last)], children.first[node] + branch
     if purpose == AS_TESTS and not nodes.weighted:
         for word in run:
             set_branch(word, branch, children)

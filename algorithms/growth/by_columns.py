@@ -15,7 +15,7 @@ FIRST: Any = np.int64(0)
 class ColumnKernel(Kernel[..., None]):
     """A kernel of (words, first column, last column, nodes, ...).
 
-    Called from Python, it gives each thread some columns: always the same, which stay in its cache.
+    Called from Python, it shares the columns among threads.
     """
 
     def __call__(self, words: np.ndarray, first: int, last: int, nodes: Nodes, *rest: Any) -> None:

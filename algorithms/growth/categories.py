@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.growth.criteria import ENTROPY, completed, split_info, sums, term
 from algorithms.growth.nodes import SLACK, UNUSABLE, Found, Nodes, Rules, tally
 from algorithms.growth.subsets import MOST_CATEGORIES_TRIED_IN_FULL, Groups, best_subset, cells_of
-from algorithms.growth.words import MISSING_RANK, count_run, first_missing, place, rank_at
+from algorithms.growth.words import MISSING_RANK, count_run, first_missing, rank_at, unsigned
 from algorithms.runtime.jit import helper
 
 
@@ -45,28 +45,28 @@ def _tabulate(
     for k in range(n_present):
         groups.together[k], runs.pure_group[k] = 0.0, -1
     while first < last:
-        stop, seconds = count_run(line, first, last)
+        stop, ones = count_run(line, first, last)
         if len(counts) == 2 and not weighted:
-            counts[0], counts[1] = stop - first - seconds, seconds
+            counts[0], counts[1] = stop - first - ones, ones
         else:
             tally(line, first, stop, nodes, weighted, counts)
-        first_cell, size, group = place(cell), 0.0, place(n_groups)
+        first_cell, size, group = unsigned(cell), 0.0, unsigned(n_groups)
         for k in range(n_present):
-            weight = counts[place(runs.present[k])]
-            counts[place(runs.present[k])] = 0.0
-            groups.cell_class[place(cell)], groups.cell_weight[place(cell)] = k, weight
+            weight = counts[unsigned(runs.present[k])]
+            counts[unsigned(runs.present[k])] = 0.0
+            groups.cell_class[unsigned(cell)], groups.cell_weight[unsigned(cell)] = k, weight
             groups.together[k] += weight
             size, cell = size + weight, cell + int(weight > 0)
         groups.sizes[group], groups.n_rows[group], groups.first_cell[group + 1] = 0.0, 0, cell
         if merge_pure and cell == first_cell + 1:
-            k = place(groups.cell_class[first_cell])
+            k = unsigned(groups.cell_class[first_cell])
             if runs.pure_group[k] >= 0:
-                group, cell = place(runs.pure_group[k]), first_cell
-                groups.cell_weight[place(groups.first_cell[group])] += size
+                group, cell = unsigned(runs.pure_group[k]), first_cell
+                groups.cell_weight[unsigned(groups.first_cell[group])] += size
             runs.pure_group[k] = group
         groups.sizes[group] += size
         groups.n_rows[group] += stop - first
-        run = place(n_runs)
+        run = unsigned(n_runs)
         runs.starts[run], runs.sizes[run], runs.group[run] = first, size, group
         first, n_runs, n_groups = stop, n_runs + 1, max(n_groups, group + 1)
     return n_runs, n_groups
@@ -135,12 +135,12 @@ def best_grouping(
     # Yes is the side with fewer categories, or else fewer rows, or else the first's.
     n_taken, weight = 0, 0.0
     for run in range(n_runs):
-        taken = groups.taken[place(runs.group[run])]
+        taken = groups.taken[unsigned(runs.group[run])]
         n_taken, weight = n_taken + taken * int(run < n_known), weight + taken * runs.sizes[run]
     excess = 2.0 * n_taken - n_known if 2 * n_taken != n_known else 2 * weight - scored
     yes, side = int(excess < 0) if abs(excess) > tolerance else groups.taken[0], 0
     for run in range(n_runs):
-        side = int(groups.taken[place(runs.group[run])] != yes)
-        sides[place(runs.starts[run])] = side
+        side = int(groups.taken[unsigned(runs.group[run])] != yes)
+        sides[unsigned(runs.starts[run])] = side
     information = 0.0 if rules.winner_only else split_info(weight, scored - weight, total, logs)
     return Found(max(before - left, 0.0) / total, information, -1, side if n_known < n_runs else -1)

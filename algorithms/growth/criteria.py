@@ -9,7 +9,7 @@ from math import log2
 
 import numpy as np
 
-from algorithms.growth.words import place
+from algorithms.growth.words import unsigned
 from algorithms.runtime.jit import helper, kernel
 
 ENTROPY, GINI = 0, 1
@@ -27,7 +27,7 @@ def term(weight: float, impurity: int, logs: np.ndarray) -> float:
     """What the weight of one class adds to a sum that `completed` turns into an impurity."""
     if impurity == GINI:
         return float(weight * weight)
-    whole = place(int(weight))
+    whole = unsigned(int(weight))
     if whole == weight and whole < len(logs):
         return logs[whole]
     return weight * log2(weight) if weight > 0 else 0.0

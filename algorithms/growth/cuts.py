@@ -16,12 +16,12 @@ from algorithms.growth.criteria import (
 from algorithms.growth.nodes import SLACK, UNUSABLE, Found, Nodes, Rules, tally, weight_of
 from algorithms.growth.words import (
     RANK_SHIFT,
-    count_seconds,
+    count_ones,
     first_missing,
     is_constant,
     label_of,
-    place,
     rank_at,
+    unsigned,
 )
 from algorithms.runtime.jit import helper
 
@@ -44,11 +44,11 @@ class _Wanted(NamedTuple):
 
 @helper
 def _left_by_two(
-    below: Weight, second: Weight, total: Weight, seconds: Weight, impurity: int, logs: np.ndarray
+    below: Weight, ones_below: Weight, total: Weight, ones: Weight, impurity: int, logs: np.ndarray
 ) -> float:
-    """For two classes, the impurity left by a cut with this weight, and second's weight, below."""
-    left = impurity_of_two(below, second, impurity, logs)
-    return left + impurity_of_two(total - below, seconds - second, impurity, logs)
+    """For two classes, the impurity left by a cut, from the weights of all rows and of class 1."""
+    left = impurity_of_two(below, ones_below, impurity, logs)
+    return left + impurity_of_two(total - below, ones - ones_below, impurity, logs)
 
 
 @helper
@@ -61,12 +61,12 @@ def _glance(
     The sweep's bound can then pass over the long slope that leads to the best of all.
     """
     below, above, step = table[_BELOW], table[_ABOVE], (last - first) // _GLANCES + 1
-    passed, second, bar = int(below[0] + below[1]), int(below[1]), wanted.to_beat
-    total, seconds = passed + int(above[0] + above[1]), second + int(above[1])
+    passed, ones_below, bar = int(below[0] + below[1]), int(below[1]), wanted.to_beat
+    total, ones = passed + int(above[0] + above[1]), ones_below + int(above[1])
     for cut in range(first + step, last, step):
-        passed, second = passed + step, second + count_seconds(line, cut - step, cut)
+        passed, ones_below = passed + step, ones_below + count_ones(line, cut - step, cut)
         if wanted.lowest <= cut <= wanted.highest and not is_constant(line, cut - 1, cut + 1):
-            left = _left_by_two(passed, second, total, seconds, impurity, logs)
+            left = _left_by_two(passed, ones_below, total, ones, impurity, logs)
             bar = min(bar, left + 100 * wanted.tolerance)
     return _Wanted(wanted.lowest, wanted.highest, wanted.least_weight, bar, wanted.tolerance)
 
@@ -94,7 +94,7 @@ def _sweep(
     weight_below, terms_below = sums(below, impurity, logs)
     weight_above, terms_above = sums(above, impurity, logs)
     passed, total = as_weight(weight_below), as_weight(weight_below + weight_above)
-    second, seconds = as_weight(below[-1]), as_weight(below[-1] + above[-1])
+    ones_below, ones = as_weight(below[-1]), as_weight(below[-1] + above[-1])
     best, best_cut, best_weight, candidates = np.inf, -1, passed, 0
     # C4.5 must count every candidate.
     can_bound = two_classes and last - first > 32 and not rules.quinlan
@@ -106,19 +106,19 @@ def _sweep(
             if weighted:
                 ahead[0], ahead[1] = 0.0, 0.0
                 tally(line, start, stop, nodes, True, ahead)
-                firsts_ahead, seconds_ahead = as_weight(ahead[0]), as_weight(ahead[1])
+                zeros_ahead, ones_ahead = as_weight(ahead[0]), as_weight(ahead[1])
             else:
-                seconds_ahead = as_weight(count_seconds(line, start, stop))
-                firsts_ahead = stop - start - seconds_ahead
+                ones_ahead = as_weight(count_ones(line, start, stop))
+                zeros_ahead = stop - start - ones_ahead
             # Impurity is concave in the counts, so over the box they span it is least at a corner.
             floor = np.inf
             for corner in range(0 if all_tied else 4):
-                more = seconds_ahead * (corner >> 1)
-                weight = passed + firsts_ahead * (corner & 1) + more
-                left = _left_by_two(weight, second + more, total, seconds, impurity, logs)
+                more = ones_ahead * (corner >> 1)
+                weight = passed + zeros_ahead * (corner & 1) + more
+                left = _left_by_two(weight, ones_below + more, total, ones, impurity, logs)
                 floor = min(floor, left)
             if all_tied or floor > min(best + 100 * wanted.tolerance, wanted.to_beat):
-                passed, second = passed + firsts_ahead + seconds_ahead, second + seconds_ahead
+                passed, ones_below = passed + zeros_ahead + ones_ahead, ones_below + ones_ahead
                 continue
         elif not two_classes:
             if all_tied:
@@ -134,11 +134,11 @@ def _sweep(
             terms_below = sums(below, impurity, logs)[1]
             terms_above = sums(above, impurity, logs)[1]
         for cut in range(start + 1, stop + 1):
-            word = line[place(cut - 1)]
+            word = line[unsigned(cut - 1)]
             k, weight = label_of(word), as_weight(weight_of(word, nodes, weighted))
             passed += weight
             if two_classes:
-                second += k * weight
+                ones_below += k * weight
             else:
                 low, high = below[k], above[k]
                 below[k], above[k] = low + weight, high - weight
@@ -152,7 +152,7 @@ def _sweep(
                 continue
             candidates += 1
             if two_classes:
-                left = _left_by_two(passed, second, total, seconds, impurity, logs)
+                left = _left_by_two(passed, ones_below, total, ones, impurity, logs)
             else:
                 left = completed(passed, terms_below, impurity, logs)
                 left += completed(total - passed, terms_above, impurity, logs)

@@ -1,12 +1,13 @@
 """Growing a whole tree: sharing its steps among threads, and putting them together."""
 
+import threading
 from itertools import pairwise
 
 import numpy as np
 
 from algorithms.dataset import Rows
-from algorithms.errors import MAX_COUNTS, MAX_NODES
-from algorithms.growth.branching import NODE, Tests
+from algorithms.errors import MAX_COUNTS, MAX_NODES, InputError
+from algorithms.growth.branching import NODE, TOO_LARGE, Tests
 from algorithms.growth.level import Level, Plan, draw_lots, lottery_of, plan_of, root_of, tilt_of
 from algorithms.growth.operators import terminal
 from algorithms.growth.pieces import piece, piece_bounds, piece_size
@@ -20,8 +21,7 @@ from algorithms.tree.classes import ClassRule
 from algorithms.tree.split import offsets
 from algorithms.tree.surgery import answers_for
 
-# About a twentieth of a second's work.
-_CELLS_BETWEEN_REPORTS = 20_000_000
+_CELLS_BETWEEN_REPORTS = 5_000_000
 _NO_TESTS = Tests(np.empty((0, 4), np.int64), np.empty((0, 3), np.int64))
 
 
@@ -96,8 +96,8 @@ class _Growth:
     def __init__(self, plan: Plan, settings: Settings, progress: Progress, root: Level) -> None:
         self._plan, self._progress, self._root = plan, progress, root
         self._lottery = lottery_of(settings)
-        self._room = min(MAX_NODES, MAX_COUNTS // root.nodes.counts.shape[1])
-        self._cells_searched = 0
+        self._nodes_left = min(MAX_NODES, MAX_COUNTS // root.nodes.counts.shape[1])
+        self._cells_searched, self._counting = 0, threading.Lock()
 
     def steps(self) -> list[Step]:
         """Level by level, and from left to right."""
@@ -109,7 +109,7 @@ class _Growth:
             # Lots are drawn for a whole level, so that pieces cannot change them.
             if self._lottery is None and np.diff(level.nodes.bounds).max() <= size:
                 return steps + self._finish_in_pieces(level, size)
-            level = self._advance(level, steps, in_python=True)
+            level = self._advance(level, steps, by_columns=True)
         return steps
 
     def _finish_in_pieces(self, level: Level, size: int) -> list[Step]:
@@ -125,19 +125,23 @@ class _Growth:
     def _finish(self, level: Level) -> list[Step]:
         steps: list[Step] = []
         while len(level.nodes.counts):
-            level = self._advance(level, steps, may_be_refused(level.nodes, self._plan, self._room))
+            level = self._advance(level, steps)
         return steps
 
-    def _advance(self, level: Level, steps: list[Step], in_python: bool) -> Level:
+    def _advance(self, level: Level, steps: list[Step], by_columns: bool = False) -> Level:
         """One step from Python, whose kernels can use every thread, or many in compiled code."""
         self._progress("Growing", 1 - 0.9 ** (self._cells_searched / self._root.n_cells))
-        take, cells = (
-            (take_steps.interpreted, 0) if in_python else (take_steps, _CELLS_BETWEEN_REPORTS)
-        )
+        plan, nodes_left = self._plan, self._nodes_left
+        in_python = by_columns or may_be_refused(level.nodes, plan, nodes_left)
+        take = take_steps.interpreted if in_python else take_steps
+        cells = 0 if in_python else _CELLS_BETWEEN_REPORTS
         lots = draw_lots(self._lottery, len(level.words), len(level.nodes.counts))
-        words, nodes, taken, searched = take(*level, self._plan, lots, self._room, cells)
-        born = sum(len(step.child_marks) for step in taken)
-        self._room -= born
-        self._cells_searched += searched
+        words, nodes, taken, searched = take(*level, plan, lots, nodes_left, cells)
+        with self._counting:
+            self._cells_searched += searched
+            self._nodes_left -= sum(len(step.child_marks) for step in taken)
+        # Other pieces may have used the same allowance meanwhile.
+        if self._nodes_left < 0:
+            raise InputError(TOO_LARGE)
         steps += taken
         return Level(words, nodes, level.depth + len(taken))

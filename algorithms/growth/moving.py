@@ -4,7 +4,7 @@ import numpy as np
 
 from algorithms.growth.by_columns import FIRST, ColumnKernel
 from algorithms.growth.nodes import HIGH, Children, Nodes
-from algorithms.growth.words import ENTRY_MASK, is_constant, place
+from algorithms.growth.words import ENTRY_MASK, is_constant, unsigned
 from algorithms.runtime.jit import allocating_helper, helper, kernel
 from algorithms.tree import BLEND, Mark
 
@@ -46,14 +46,14 @@ def _in_many(
         entry = word & ENTRY_MASK
         if branch_of[entry] >= 0:
             branch = children.detail[entry] if branch_of[entry] == HIGH else branch_of[entry]
-            child = place(first + branch)
-            aside[place(cursors[child, 0])] = word
+            child = unsigned(first + branch)
+            aside[unsigned(cursors[child, 0])] = word
             cursors[child, 0] += cursors[child, 1]
         elif branch_of[entry] == BLEND:
             part = word - entry + children.detail[entry]
             for child in range(first, last):
                 if children.known[child] > 0:
-                    aside[place(cursors[child, 0])] = part
+                    aside[unsigned(cursors[child, 0])] = part
                     cursors[child, 0] += cursors[child, 1]
                     part += 1
 
@@ -70,10 +70,12 @@ def _move(
             continue
         middle = starts[first + 1]
         sent = children.n_rows[first] + children.n_rows[last - 1]
-        is_in_two = last - first == 2 and sent == high - low
+        # Where one branch has no share, shared entries still get new numbers, one each.
+        has_both = min(children.known[first], children.known[last - 1]) > 0
+        is_in_two = last - first == 2 and sent == high - low and has_both
         for column in range(len(words)):
             line, out = words[column], target[column]
-            here = line[place(low) : place(high)]
+            here = line[unsigned(low) : unsigned(high)]
             if is_constant(line, low, high):
                 # A constant column stays so, and every loop sees that from its two ends alone.
                 word = here[0]
@@ -85,7 +87,7 @@ def _move(
                 _in_two(here, out, start, middle > start, stop > middle, aside, bits)
             else:
                 _in_many(here, node, children, starts, cursors, aside)
-            moved = out[place(middle if is_in_two else start) : place(stop)]
+            moved = out[unsigned(middle if is_in_two else start) : unsigned(stop)]
             for index in range(len(moved)):
                 moved[index] = aside[index]
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.growth.words import ENTRY_MASK, count_seconds, label_of, place
+from algorithms.growth.words import ENTRY_MASK, count_ones, label_of, unsigned
 from algorithms.runtime.jit import helper
 
 HIGH = 127
@@ -75,7 +75,7 @@ class Children(NamedTuple):
     known: np.ndarray
     # By entry: its branch, in one byte so as to stay in the cache.
     branch_of: np.ndarray
-    # By entry: a branch that is too HIGH for that, or if it is shared, the first of its parts.
+    # By entry: its branch if that is HIGH or more, or if it is shared, the first of its parts.
     detail: np.ndarray
 
 
@@ -103,9 +103,9 @@ def tally(
 ) -> None:
     """Add the class weights of some words to `counts`."""
     if len(counts) == 2 and not weighted:
-        seconds = count_seconds(line, first, last)
-        counts[0] += last - first - seconds
-        counts[1] += seconds
+        ones = count_ones(line, first, last)
+        counts[0] += last - first - ones
+        counts[1] += ones
         return
-    for word in line[place(first) : place(last)]:
+    for word in line[unsigned(first) : unsigned(last)]:
         counts[label_of(word)] += weight_of(word, nodes, weighted)

@@ -4,18 +4,18 @@ import numpy as np
 
 from algorithms.growth.level import Level
 from algorithms.growth.nodes import Nodes
-from algorithms.growth.words import ENTRY_MASK, is_constant, place
+from algorithms.growth.words import ENTRY_MASK, is_constant, unsigned
 from algorithms.runtime.jit import helper, kernel
 
-_CELLS_IN_CACHE = 1_000_000
+_MOST_CELLS = 1_000_000
 # Smaller pieces cost more to hand out than they save.
 _LEAST_CELLS = 40_000
 
 
 def piece_size(level: Level, threads: int) -> int:
     """In entries."""
-    share = level.n_cells // (2 * threads) if threads > 1 else _CELLS_IN_CACHE
-    return max(min(max(share, _LEAST_CELLS), _CELLS_IN_CACHE) // len(level.words), 2)
+    share = level.n_cells // (2 * threads) if threads > 1 else _MOST_CELLS
+    return max(min(max(share, _LEAST_CELLS), _MOST_CELLS) // len(level.words), 2)
 
 
 def piece_bounds(level: Level, size: int) -> list[int]:
@@ -54,13 +54,13 @@ def _copy_node(
 ) -> None:
     is_numbered = False
     for column in range(len(words)):
-        line = source[column][place(start + first) : place(start + last)]
-        out = words[column][place(first) : place(last)]
+        line = source[column][unsigned(start + first) : unsigned(start + last)]
+        out = words[column][unsigned(first) : unsigned(last)]
         if is_constant(line, 0, len(line)):
             out[0], out[-1] = line[0], line[0]
             continue
         for index in range(0 if is_numbered else len(line)):
-            entry, number = line[index] & ENTRY_MASK, place(first + index)
+            entry, number = line[index] & ENTRY_MASK, unsigned(first + index)
             numbers[entry], own.rows[number] = number, nodes.rows[entry]
             own.weights[number] = nodes.weights[entry] if nodes.weighted else 1.0
         is_numbered = True

@@ -11,7 +11,7 @@ from algorithms.dataset.bands import even_cuts
 from algorithms.dataset.folds import in_alphabetical_codes
 from algorithms.errors import InputError
 from algorithms.growth.sorting import sort_into_words
-from algorithms.growth.words import ENTRY_MASK, place
+from algorithms.growth.words import ENTRY_MASK, unsigned
 from algorithms.runtime.jit import kernel
 from algorithms.runtime.threads import in_parallel, in_ranges
 from algorithms.tree import Settings
@@ -54,7 +54,7 @@ class Presorted:
     def scan(self, rows: Rows, read: Callable[[slice, np.ndarray], Result]) -> list[Result]:
         """`read(columns, words)` over `select`, a few columns at a time in the same memory.
 
-        A row may stand more than once in `rows`.
+        Here alone, a row may stand in `rows` up to 127 times, as in a resample.
         """
         wanted, count = _times_wanted(rows.indices, len(self.dataset)), len(rows.indices)
         width = max(_CELLS_IN_CACHE // count, 1)
@@ -152,11 +152,11 @@ def _select(words: np.ndarray, wanted: np.ndarray, chosen: np.ndarray) -> None:
     for column in range(len(words)):
         line, out, read, written = words[column], chosen[column], 0, 0
         while written <= last:
-            word = line[place(read)]
+            word = line[unsigned(read)]
             # Written whether wanted or not, as a branch here would often be mispredicted.
-            out[place(written)], times = word, int(wanted[word & ENTRY_MASK])
+            out[unsigned(written)], times = word, int(wanted[word & ENTRY_MASK])
             if has_repeats:
-                out[place(min(written + 1, last))] = out[place(min(written + 2, last))] = word
+                out[unsigned(min(written + 1, last))] = out[unsigned(min(written + 2, last))] = word
                 for copy in range(3, times):
-                    out[place(written + copy)] = word
+                    out[unsigned(written + copy)] = word
             read, written = read + 1, written + times

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from algorithms.growth.words import LABEL_SHIFT, MISSING_RANK, RANK_SHIFT, place
+from algorithms.growth.words import LABEL_SHIFT, MISSING_RANK, RANK_SHIFT, unsigned
 from algorithms.runtime.jit import helper, kernel
 
 _ALL_BUT_SIGN = (1 << 63) - 1
@@ -52,14 +52,14 @@ def _count_into_piles(
     for pile in range(len(cursors)):
         cursors[pile] = 0
     for value in values:
-        cursors[place(int(value - lowest) if value == value else last)] += 1
+        cursors[unsigned(int(value - lowest) if value == value else last)] += 1
     for pile in range(len(cursors)):
         cursors[pile], passed = passed, passed + cursors[pile]
     for index in range(len(values)):
         value = values[index]
-        pile = place(int(value - lowest) if value == value else last)
+        pile = unsigned(int(value - lowest) if value == value else last)
         rank = pile if value == value else MISSING_RANK
-        line[place(cursors[pile])] = _word(rank, int(labels[index]), rows[index])
+        line[unsigned(cursors[pile])] = _word(rank, int(labels[index]), rows[index])
         cursors[pile] += 1
 
 
@@ -124,7 +124,7 @@ def _settle_ties(
     """
     count, moves = 0, 0
     for index in range(1, len(line)):
-        places[place(count)] = index
+        places[unsigned(count)] = index
         count += int((line[index] ^ line[index - 1]) >> spare_bits == 0)
     for index in places[:count]:
         key = line[index]
@@ -167,7 +167,7 @@ def _finish(
             key = line[index]
             rank += int((key ^ previous) & ~(spare >> 1) != 0)
             previous = key & ~spare
-            row = key & row_mask if is_every_row else rows[place(key & row_mask)]
+            row = key & row_mask if is_every_row else rows[unsigned(key & row_mask)]
             own = MISSING_RANK if key | spare == _ALL_BUT_SIGN else rank
             line[index] = _word(own, (key & spare >> 1) >> row_bits, row)
         states[column] = _DONE

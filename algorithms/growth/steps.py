@@ -40,22 +40,22 @@ def take_steps(
     depth: int,
     plan: Plan,
     lots: np.ndarray,
-    room: int,
+    nodes_left: int,
     cells: int,
 ) -> tuple[np.ndarray, Nodes, list[Step], int]:
-    """Divide levels until that many cells have been searched. The tree has `room` for more nodes.
+    """Divide one level, and more until `cells` have been searched. A class count is a cell too.
 
     Returns the level reached, the steps to it, and the cells searched.
     """
     steps, searched = [], 0
     while True:
-        searched += nodes.bounds[-1] * len(words)
+        searched += (nodes.bounds[-1] + nodes.counts.size) * len(words)
         scores = new_scores(words, nodes)
         search(words, FIRST, len(words), nodes, plan, scores)
         winners, marks, _ = choose(
             scores.gain, scores.split_info, lots, plan.averaged, plan.rules.tolerance, plan.limits
         )
-        n_children, children = new_children(winners, nodes, plan, room)
+        n_children, children = new_children(winners, nodes, plan, nodes_left)
         tests = apply_tests(words, winning_tests(winners), AS_TESTS, nodes, plan, scores, children)
         surrogates = Tests(tests.table[:0], tests.keys[:0])
         if plan.policy == _SURROGATES:
@@ -68,16 +68,16 @@ def take_steps(
             Step(depth, marks, n_children, fallbacks, tests, surrogates, children.counts, born)
         )
         words, nodes = move_down(words, nodes, children, born)
-        depth, room = depth + 1, room - len(born)
-        if searched >= cells or not len(nodes.counts) or may_be_refused(nodes, plan, room):
+        depth, nodes_left = depth + 1, nodes_left - len(born)
+        if searched >= cells or not len(nodes.counts) or may_be_refused(nodes, plan, nodes_left):
             return words, nodes, steps, searched
 
 
 @helper
-def may_be_refused(nodes: Nodes, plan: Plan, room: int) -> bool:
+def may_be_refused(nodes: Nodes, plan: Plan, nodes_left: int) -> bool:
     """Whether the next step could pass a limit. Compiled code leaks its arrays when it raises."""
     widest = 2
     for width in plan.widths:
         widest = max(widest, width)
     copies = nodes.bounds[-1] * widest if plan.policy == _SHARE else 0
-    return len(nodes.counts) * widest > room or len(nodes.weights) + copies > ENTRY_MASK
+    return len(nodes.counts) * widest > nodes_left or len(nodes.weights) + copies > ENTRY_MASK

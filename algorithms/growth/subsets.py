@@ -7,11 +7,11 @@ import numpy as np
 
 from algorithms.growth.criteria import completed, term
 from algorithms.growth.nodes import Rules
-from algorithms.growth.words import place
+from algorithms.growth.words import unsigned
 from algorithms.runtime.jit import allocating_helper, helper, kernel
 
 MOST_CATEGORIES_TRIED_IN_FULL = 12
-_SORTED_BY_COUNTING = 32
+_RANKED_AT_ONCE = 32
 
 
 class Groups(NamedTuple):
@@ -56,7 +56,9 @@ def room_for(most: int, n_cells: int, n_classes: int) -> Groups:
 
 @helper
 def cells_of(groups: Groups, group: int) -> range:
-    return range(place(groups.first_cell[place(group)]), groups.first_cell[place(group + 1)])
+    return range(
+        unsigned(groups.first_cell[unsigned(group)]), groups.first_cell[unsigned(group + 1)]
+    )
 
 
 @helper
@@ -74,7 +76,7 @@ def _set_keys(groups: Groups, count: int, n_classes: int) -> None:
         key = 0.0
         for cell in cells_of(groups, group):
             share = groups.cell_weight[cell] / groups.sizes[group]
-            key += axis[place(groups.cell_class[cell])] * share
+            key += axis[unsigned(groups.cell_class[cell])] * share
         groups.keys[group] = key
 
 
@@ -95,10 +97,10 @@ def _set_principal_axis(groups: Groups, count: int, n_classes: int) -> None:
     for group in range(count):
         distance = groups.sizes[group] * centre
         for cell in cells_of(groups, group):
-            k, share = place(classes[cell]), weights[cell] / groups.sizes[group]
+            k, share = unsigned(classes[cell]), weights[cell] / groups.sizes[group]
             distance += weights[cell] * (share - 2 * mean[k])
             for other in cells_of(groups, group):
-                scatter[k, place(classes[other])] += share * weights[other]
+                scatter[k, unsigned(classes[other])] += share * weights[other]
         if distance > greatest:
             farthest, greatest = group, distance
     for k in range(n_classes):
@@ -139,7 +141,7 @@ def order_keys(table: np.ndarray) -> np.ndarray:
 @helper
 def _argsort(keys: np.ndarray, order: np.ndarray, spare: np.ndarray) -> None:
     """Stable, and free of branches. On so few keys, NumPy's spends its time on allocating."""
-    count, width = len(keys), _SORTED_BY_COUNTING
+    count, width = len(keys), _RANKED_AT_ONCE
     for start in range(0, count, width):
         part = keys[start : start + width]
         for index in range(len(part)):
@@ -147,16 +149,19 @@ def _argsort(keys: np.ndarray, order: np.ndarray, spare: np.ndarray) -> None:
             for other in range(len(part)):
                 is_tie = (part[other] == part[index]) & (other < index)
                 before += int((part[other] < part[index]) | is_tie)
-            order[place(before)] = start + index
+            order[unsigned(before)] = start + index
     while width < count:
         for index in range(count):
             spare[index] = order[index]
         for start in range(0, count - width, 2 * width):
             low, high, stop = start, start + width, min(start + 2 * width, count)
             for index in range(start, stop):
-                early, late = place(spare[place(low)]), place(spare[place(min(high, stop - 1))])
+                early, late = (
+                    unsigned(spare[unsigned(low)]),
+                    unsigned(spare[unsigned(min(high, stop - 1))]),
+                )
                 is_late = (low == start + width) | ((high < stop) & (keys[late] < keys[early]))
-                order[place(index)] = late if is_late else early
+                order[unsigned(index)] = late if is_late else early
                 low, high = low + int(not is_late), high + int(is_late)
         width *= 2
 
@@ -188,13 +193,13 @@ def best_subset(
         group = order[step - 1] if in_order else 0
         while not in_order and not (step >> group) & 1:
             group += 1
-        group = place(group)
+        group = unsigned(group)
         sign = 1 - 2 * taken[group]
         taken[group] += sign
         rows_below += sign * groups.n_rows[group]
         weight_below += sign * groups.sizes[group]
         for cell in cells_of(groups, group):
-            k = place(groups.cell_class[cell])
+            k = unsigned(groups.cell_class[cell])
             was, now, whole = (
                 below[k],
                 below[k] + sign * groups.cell_weight[cell],
@@ -210,7 +215,7 @@ def best_subset(
                 best, best_step = left, step
     for index in range(count):
         if in_order:
-            taken[place(order[index])] = int(index < best_step)
+            taken[unsigned(order[index])] = int(index < best_step)
         else:
             taken[index] = ((best_step ^ (best_step >> 1)) >> index) & 1
     return best

@@ -14,7 +14,7 @@ from algorithms.growth.branching import (
 from algorithms.growth.by_columns import FIRST, ColumnKernel
 from algorithms.growth.level import Plan
 from algorithms.growth.nodes import Children, Nodes, Scores
-from algorithms.growth.words import ENTRY_MASK, count_run, first_missing, is_constant, place
+from algorithms.growth.words import ENTRY_MASK, count_run, first_missing, is_constant, unsigned
 from algorithms.runtime.jit import allocating_helper, helper, kernel
 
 MOST_SURROGATES = 5
@@ -25,7 +25,7 @@ _STRETCH = 32
 def _sent(line: np.ndarray, first: int, last: int, branch_of: np.ndarray) -> tuple[int, int]:
     """How many of these entries have a branch, and for how many it is no."""
     rows, no = last - first, 0
-    for word in line[place(first) : place(last)]:
+    for word in line[unsigned(first) : unsigned(last)]:
         branch = branch_of[word & ENTRY_MASK]
         rows, no = rows - int(branch < 0), no + int(branch == 1)
     return rows, no
@@ -41,7 +41,7 @@ def _imitate_by_subsets(
         stop = count_run(line, first, end)[0]
         rows, no = _sent(line, first, stop, branch_of)
         side = larger if 2 * no == rows else int(2 * no > rows)
-        sides[place(first)] = side if rows else -1
+        sides[unsigned(first)] = side if rows else -1
         agreeing, first = agreeing + max(no, rows - no), stop
     return agreeing
 
@@ -65,7 +65,7 @@ def _imitate_by_cut(
             rows, low_is_no = rows + more, low_is_no + 2 * no - more
             continue
         for index in range(start, stop):
-            branch = branch_of[line[place(index)] & ENTRY_MASK]
+            branch = branch_of[line[unsigned(index)] & ENTRY_MASK]
             rows += int(branch >= 0)
             low_is_no += int(branch == 1) - int(branch == 0)
             here = max(low_is_no, known - low_is_no) * int(not is_constant(line, index, index + 2))

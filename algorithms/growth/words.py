@@ -17,14 +17,14 @@ _LEAP = 32
 
 
 @helper
-def place(index: int) -> int:
+def unsigned(index: int) -> int:
     """The same index, in a form that spares the compiler its test for counting from the end."""
     return index & _NOT_NEGATIVE
 
 
 @helper
 def rank_at(line: np.ndarray, index: int) -> int:
-    return line[place(index)] >> RANK_SHIFT
+    return line[unsigned(index)] >> RANK_SHIFT
 
 
 @helper
@@ -52,23 +52,23 @@ def first_missing(line: np.ndarray, first: int, last: int) -> int:
 
 
 @helper
-def count_seconds(line: np.ndarray, first: int, last: int) -> int:
-    """With two classes, how many of these words are of the second."""
-    seconds = 0
-    for word in line[place(first) : place(last)]:
-        seconds += (word >> LABEL_SHIFT) & 1
-    return seconds
+def count_ones(line: np.ndarray, first: int, last: int) -> int:
+    """With two classes, how many of these words have label 1."""
+    ones = 0
+    for word in line[unsigned(first) : unsigned(last)]:
+        ones += (word >> LABEL_SHIFT) & 1
+    return ones
 
 
 @helper
 def count_run(line: np.ndarray, first: int, last: int) -> tuple[int, int]:
-    """Where the run of equal values at `first` ends, and its `count_seconds`."""
-    rank, index, seconds = rank_at(line, first), first, 0
+    """Where the run of equal values at `first` ends, and its `count_ones`."""
+    rank, index, ones = rank_at(line, first), first, 0
     while index + _LEAP <= last and rank_at(line, index + _LEAP - 1) == rank:
         index += _LEAP
     if index > first:
-        seconds = count_seconds(line, first, index)
+        ones = count_ones(line, first, index)
     while index < last and rank_at(line, index) == rank:
-        seconds += (line[place(index)] >> LABEL_SHIFT) & 1
+        ones += (line[unsigned(index)] >> LABEL_SHIFT) & 1
         index += 1
-    return index, seconds
+    return index, ones

@@ -129,5 +129,7 @@ def _may_interpret() -> bool:
 
 @cache
 def _digest_of_all_loops() -> int:
-    sources = (path.read_bytes() for path in sorted(Path(__file__).parents[1].glob("*/*.py")))
-    return zlib.crc32(b"".join(source for source in sources if b"runtime.jit" in source))
+    """Of every folder that has one, since a loop also holds its neighbours' constants."""
+    sources = {path: path.read_bytes() for path in sorted(Path(__file__).parents[1].glob("*/*.py"))}
+    folders = {path.parent for path, source in sources.items() if b"runtime.jit" in source}
+    return zlib.crc32(b"".join(sources[path] for path in sources if path.parent in folders))

@@ -6,6 +6,7 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 from algorithms.dataset import Rows, make_dataset
+from algorithms.errors import InputError
 from algorithms.explanation import inspect
 from algorithms.growth import grow, pieces, presort
 from algorithms.growth.subsets import order_keys
@@ -30,7 +31,7 @@ def test_a_tree_grown_in_pieces_is_the_tree_grown_whole(seed, algorithm, monkeyp
         cut_out.append(arguments)
         return pieces.piece(*arguments)
 
-    monkeypatch.setattr(pieces, "_CELLS_IN_CACHE", 1_200)
+    monkeypatch.setattr(pieces, "_MOST_CELLS", 1_200)
     monkeypatch.setattr("algorithms.growth.grower.piece", counted_piece)
     for ours, theirs in zip(arrays(learn_tree(dataset, settings)), arrays(whole), strict=True):
         np.testing.assert_array_equal(ours, theirs)
@@ -145,3 +146,25 @@ def test_missing_cells_reach_branches_that_a_byte_cannot_number(algorithm):
     tree = learn(dataset, Settings.of(algorithm)).grown
     assert tree.n_children.max() == 200
     np.testing.assert_allclose(tree.counts, routing.training_counts(tree, dataset, dataset.rows))
+
+
+@pytest.mark.parametrize("light", ["a", "z"])
+def test_c45_shares_nothing_with_a_branch_of_next_to_no_weight(light):
+    towns = [light] * 2 + ["b"] * 4 + [None] * 3
+    frame = pd.DataFrame({"town": pd.Categorical(towns), "size": list("xxxyxyxyy")})
+    weights = np.array([1, 1, 1e6, 1e6, 1e6, 1e6, 1, 1, 1])
+    dataset = make_dataset(frame, np.array(list("RRPPQQPQQ")), weights)
+    settings = Settings.of("c45", pruning="none")
+    tree = grow(presort(dataset, settings), dataset.rows, settings)
+    assert tree.split(0).column == 0
+    np.testing.assert_allclose(tree.counts, routing.training_counts(tree, dataset, dataset.rows))
+
+
+def test_the_limit_on_nodes_holds_for_all_the_pieces_together(monkeypatch):
+    dataset, settings = oracle.random_dataset(0, n_rows=30_000), Settings.of(pruning="none")
+    size = len(learn_tree(dataset, settings))
+    monkeypatch.setattr("algorithms.growth.grower.MAX_NODES", size - 1)
+    assert len(learn_tree(dataset, settings)) == size
+    monkeypatch.setattr("algorithms.growth.grower.MAX_NODES", size - 2)
+    with pytest.raises(InputError, match="too large"):
+        learn_tree(dataset, settings)
