@@ -3,12 +3,13 @@
 from dataclasses import replace
 from math import sqrt
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.dataset import Dataset, Rows, block_of
 from algorithms.pruning.outcome import Pruned, nothing_weighed, protected
-from algorithms.runtime.jit import helper, kernel
+from algorithms.runtime.jit import allocating_helper, helper, kernel
 from algorithms.runtime.progress import Progress
 from algorithms.tree import Mark, Missing, Tree, routing, walk
 from algorithms.tree.classes import TIE
@@ -16,6 +17,42 @@ from algorithms.tree.surgery import answered, cut
 
 # The simpler tree wins unless it is estimated to make this many more errors.
 ALLOWANCE = 0.1
+_ROWS_BETWEEN_REPORTS = 200_000
+
+# Some rows and their weights, the place that they reach, and whether its children are pruned yet.
+_Visit = tuple[np.ndarray, np.ndarray, int, bool]
+
+
+class _Pessimism(NamedTuple):
+    # By class: what a row counts for. Then `costs[truth, answer]`, or no costs.
+    balance: np.ndarray
+    costs: np.ndarray
+    confidence: float
+    z: float
+
+
+class _Training(NamedTuple):
+    block: np.ndarray
+    labels: np.ndarray
+    # See `walk.divide`.
+    vote: bool
+    may_raise: bool
+
+
+class _Places(NamedTuple):
+    """By place in the tree, which raising may give to a node from below."""
+
+    routes: walk.Routes
+    counts: np.ndarray
+    trial_counts: np.ndarray
+    protected: np.ndarray
+    # The node that now stands there, and its subtree's estimate and leaves.
+    stand_in: np.ndarray
+    subtree: np.ndarray
+    leaves: np.ndarray
+    # By node.
+    is_cut: np.ndarray
+    weighed: np.ndarray
 
 
 def collapse(tree: Tree) -> Pruned:
@@ -32,63 +69,27 @@ def prune_pessimistic(
 ) -> Pruned:
     """Go on from `start`, a first cut of `grown`."""
     tree = start.tree
-    routes, vote = routing.routes_of(tree, tree.used_columns), routing.votes(tree)
     block = block_of(dataset.cells, tree.used_columns, rows.indices)
-    labels, confidence = dataset.labels[rows.indices], float(tree.settings.confidence)
-    z = NormalDist().inv_cdf(1 - confidence)
-    counts, trial = tree.counts.copy(), tree.counts.copy()
+    confidence = float(tree.settings.confidence)
     # Under priors or costs, a row counts for more or less than one, but the total stays the same.
     rule = tree.class_rule
     unit = np.average(rule.altered_priors(), weights=dataset.class_counts(dataset.rows))
     balance = rule.altered_priors() / unit
     costs = np.empty((0, 0)) if rule.costs is None else rule.costs * rule.weights[:, None] / unit
+    pessimism = _Pessimism(balance, costs, confidence, NormalDist().inv_cdf(1 - confidence))
     # Raising reshuffles rows, which the other learners' routes for missing cells do not allow for.
     may_raise = tree.settings.preset.missing == Missing.SHARE and not tree.by_hand.any()
-    keep, weighed = protected(tree), nothing_weighed(tree)
-
-    def estimate(table: np.ndarray, nodes: np.ndarray | slice) -> np.ndarray:
-        return _estimates(table[nodes], balance, costs, confidence, z)
-
-    # By place in the tree: the node that now stands there, and its subtree's estimate and leaves.
-    stand_in, leaves = np.arange(len(tree)), np.ones(len(tree))
-    subtree = estimate(counts, stand_in)
-    is_cut = np.zeros(len(tree), bool)
-    waiting = [(0, np.arange(len(labels)), rows.weights, False)] if len(tree) > 1 else []
+    training = _Training(block, dataset.labels[rows.indices], routing.votes(tree), may_raise)
+    counts, stand_in, is_cut = tree.counts.copy(), np.arange(len(tree)), np.zeros(len(tree), bool)
+    routes, weighed = routing.routes_of(tree, tree.used_columns), nothing_weighed(tree)
+    places = _Places(
+        routes, counts, counts.copy(), np.array(protected(tree)), stand_in,
+        _estimates(counts, pessimism), np.ones(len(tree)), is_cut, weighed,
+    )  # fmt: skip
+    waiting = [(np.arange(len(block)), rows.weights.copy(), 0, False)] if len(tree) > 1 else []
     while waiting:
         progress("Pruning", 0.5)
-        node, here, weights, children_are_pruned = waiting.pop()
-        first, width = int(routes.first_child[node]), int(routes.n_children[node])
-        children = slice(first, first + width)
-        if not children_are_pruned:
-            waiting.append((node, here, weights, True))
-            inner = routes.n_children[children].nonzero()[0].tolist()
-            if inner:
-                bounds, below, parts = walk.divide(here, weights, block, routes, node, vote)
-            for branch in inner:
-                part = slice(bounds[branch], bounds[branch + 1])
-                waiting.append((first + branch, below[part], parts[part], False))
-            continue
-
-        as_leaf, as_subtree = estimate(counts, slice(node, node + 1))[0], subtree[children].sum()
-        largest = first + _largest(counts[children], routes.is_ordered[routes.first_split[node]])
-        as_branch = as_leaf if may_raise else np.inf
-        if may_raise and routes.n_children[largest]:
-            reached = walk.pour(here, weights, block, routes, largest, vote, labels, trial)
-            as_branch = estimate(trial, reached).sum()
-        subtree[node], leaves[node] = as_subtree, leaves[children].sum()
-        shown_branch = as_branch if may_raise and routes.n_children[largest] else np.nan
-        weighed[stand_in[node]] = as_leaf, as_subtree, shown_branch, leaves[node]
-        if keep[node]:
-            continue
-        if as_leaf - min(as_subtree, as_branch) - ALLOWANCE < TIE:
-            routes.n_children[node], is_cut[stand_in[node]] = 0, True
-            subtree[node], leaves[node] = as_leaf, 1
-        elif as_branch - as_subtree - ALLOWANCE < TIE:
-            for array in (stand_in, *routes[:5]):
-                array[node] = array[largest]
-            reached = walk.pour(here, weights, block, routes, node, vote, labels, counts)
-            subtree[reached] = estimate(counts, reached)
-            waiting.append((node, here, weights, False))
+        waiting += _visit(*waiting.pop(), places, training, pessimism)
 
     # Counts were kept by place, and the nodes that stand there now take them. Higher places win.
     own_counts, taken = counts.copy(), np.unique(stand_in, return_index=True)
@@ -103,6 +104,85 @@ def prune_pessimistic(
 
 
 @kernel
+def _visit(
+    rows: np.ndarray,
+    weights: np.ndarray,
+    place: int,
+    children_are_pruned: bool,
+    places: _Places,
+    training: _Training,
+    pessimism: _Pessimism,
+) -> list[_Visit]:
+    """Prune below a place, from the leaves up, for a while. Returns the visits still to be made."""
+    routes, waiting, seen = places.routes, [(rows, weights, place, children_are_pruned)], 0
+    while len(waiting) and seen < _ROWS_BETWEEN_REPORTS:
+        rows, weights, place, children_are_pruned = waiting.pop()
+        seen += len(rows)
+        if children_are_pruned:
+            if _weigh(rows, weights, place, places, training, pessimism):
+                waiting.append((rows, weights, place, False))
+            continue
+        waiting.append((rows, weights, place, True))
+        bounds, below, parts = walk.divide(
+            rows, weights, training.block, routes, place, training.vote
+        )
+        for branch in range(routes.n_children[place]):
+            child, first, last = (
+                routes.first_child[place] + branch,
+                bounds[branch],
+                bounds[branch + 1],
+            )
+            if routes.n_children[child]:
+                waiting.append((below[first:last], parts[first:last], child, False))
+    return waiting
+
+
+@allocating_helper
+def _weigh(
+    rows: np.ndarray,
+    weights: np.ndarray,
+    place: int,
+    places: _Places,
+    training: _Training,
+    pessimism: _Pessimism,
+) -> bool:
+    """Keep the subtree, make it a leaf, or raise its largest branch. True if that was raised."""
+    routes, counts, subtree, node = (
+        places.routes,
+        places.counts,
+        places.subtree,
+        places.stand_in[place],
+    )
+    block, labels, vote, may_raise = training
+    first = routes.first_child[place]
+    last = first + routes.n_children[place]
+    largest = first + _largest(counts[first:last], routes.is_ordered[routes.first_split[place]])
+    as_leaf, as_subtree = _estimate(counts[place], pessimism), subtree[first:last].sum()
+    as_branch, shown_branch = as_leaf if may_raise else np.inf, np.nan
+    if may_raise and routes.n_children[largest]:
+        trial, as_branch = places.trial_counts, 0.0
+        for leaf in walk.pour(rows, weights, block, routes, largest, vote, labels, trial):
+            as_branch += _estimate(trial[leaf], pessimism)
+        shown_branch = as_branch
+    subtree[place], places.leaves[place] = as_subtree, places.leaves[first:last].sum()
+    for index, figure in enumerate((as_leaf, as_subtree, shown_branch, places.leaves[place])):
+        places.weighed[node, index] = figure
+    if places.protected[place]:
+        return False
+    if as_leaf - min(as_subtree, as_branch) - ALLOWANCE < TIE:
+        routes.n_children[place], places.is_cut[node] = 0, True
+        subtree[place], places.leaves[place] = as_leaf, 1
+        return False
+    if as_branch - as_subtree - ALLOWANCE >= TIE:
+        return False
+    for array in (places.stand_in, *routes[:5]):
+        array[place] = array[largest]
+    for leaf in walk.pour(rows, weights, block, routes, place, vote, labels, counts):
+        subtree[leaf] = _estimate(counts[leaf], pessimism)
+    return True
+
+
+@helper
 def _largest(counts: np.ndarray, is_threshold: bool) -> int:
     """The last of the heaviest branches, in C4.5's order, which puts `<=` before `>`."""
     largest, most = 0, 0.0
@@ -125,29 +205,32 @@ def _upper_limit(weight: float, errors: float, z: float) -> float:
     return weight * (rate + square / 2 + spread) / (1 + square)
 
 
+@helper
+def _estimate(counts: np.ndarray, pessimism: _Pessimism) -> float:
+    """The pessimistic number of errors of a leaf with these class counts."""
+    balance, costs, confidence, z = pessimism
+    weight, majority = 0.0, 0.0
+    for k in range(len(counts)):
+        weight += counts[k] * balance[k]
+        majority = max(majority, counts[k] * balance[k])
+    if weight < TIE:
+        return 0.0
+    errors = np.inf if len(costs) else weight - majority
+    for answer in range(len(costs)):
+        cost = 0.0
+        for k in range(len(counts)):
+            cost += counts[k] * costs[k, answer]
+        errors = min(errors, cost)
+    if errors >= 1:
+        return _upper_limit(weight, errors, z)
+    # The normal approximation fails here: interpolate from the exact limit for no errors.
+    at_none = weight * (1 - confidence ** (1 / weight))
+    return at_none + errors * (_upper_limit(weight, 1.0, z) - at_none)
+
+
 @kernel
-def _estimates(
-    counts: np.ndarray, balance: np.ndarray, costs: np.ndarray, confidence: float, z: float
-) -> np.ndarray:
-    """The pessimistic number of errors of each row of class counts, as a leaf."""
-    estimates = np.zeros(len(counts))
+def _estimates(counts: np.ndarray, pessimism: _Pessimism) -> np.ndarray:
+    estimates = np.empty(len(counts))
     for node in range(len(counts)):
-        weight, majority = 0.0, 0.0
-        for k in range(counts.shape[1]):
-            weight += counts[node, k] * balance[k]
-            majority = max(majority, counts[node, k] * balance[k])
-        errors = np.inf if len(costs) else weight - majority
-        for answer in range(len(costs)):
-            cost = 0.0
-            for k in range(counts.shape[1]):
-                cost += counts[node, k] * costs[k, answer]
-            errors = min(errors, cost)
-        if weight < TIE:
-            continue
-        if errors >= 1:
-            estimates[node] = _upper_limit(weight, errors, z)
-        else:
-            # The normal approximation fails here: interpolate from the exact limit for no errors.
-            at_none = weight * (1 - confidence ** (1 / weight))
-            estimates[node] = at_none + errors * (_upper_limit(weight, 1.0, z) - at_none)
+        estimates[node] = _estimate(counts[node], pessimism)
     return estimates
