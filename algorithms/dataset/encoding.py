@@ -106,8 +106,6 @@ def _factorize(values: pd.Series | np.ndarray) -> tuple[np.ndarray, tuple[Catego
 
 
 def _plain(value: object) -> Category:
-    if type(value) is str:
-        return value
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, str | int):

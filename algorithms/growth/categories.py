@@ -32,7 +32,6 @@ def _tabulate(
     n_present: int,
     merge_pure: bool,
     nodes: Nodes,
-    weighted: bool,
     runs: Runs,
     groups: Groups,
 ) -> tuple[int, int]:
@@ -46,10 +45,10 @@ def _tabulate(
         groups.together[k], runs.pure_group[k] = 0.0, -1
     while first < last:
         stop, ones = count_run(line, first, last)
-        if len(counts) == 2 and not weighted:
+        if len(counts) == 2 and not nodes.weighted:
             counts[0], counts[1] = stop - first - ones, ones
         else:
-            tally(line, first, stop, nodes, weighted, counts)
+            tally(line, first, stop, nodes, nodes.weighted, counts)
         first_cell, size, group = unsigned(cell), 0.0, unsigned(n_groups)
         for k in range(n_present):
             weight = counts[unsigned(runs.present[k])]
@@ -102,14 +101,10 @@ def best_grouping(
     first, last = nodes.bounds[node], nodes.bounds[node + 1]
     end = last if rules.places_missing else first_missing(line, first, last)
     merge_pure = not rules.multiway and rules.min_leaf == 1 and n_present > 2 and end == last
-    n_runs, count = _tabulate(
-        line, first, end, n_present, merge_pure, nodes, nodes.weighted, runs, groups
-    )
+    n_runs, count = _tabulate(line, first, end, n_present, merge_pure, nodes, runs, groups)
     scored, terms = sums(groups.together[:n_present], impurity, logs)
-    before, left = (
-        completed(scored, terms, impurity, logs),
-        _left_by_all(groups, count, impurity, logs),
-    )
+    before = completed(scored, terms, impurity, logs)
+    left = _left_by_all(groups, count, impurity, logs)
 
     if rules.multiway:
         large, terms = 0, term(total - scored, ENTROPY, logs)

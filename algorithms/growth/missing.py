@@ -3,10 +3,11 @@
 import numpy as np
 
 from algorithms.errors import InputError
-from algorithms.growth.nodes import SLACK, Children, Nodes, Scores, send, set_branch
+from algorithms.growth.nodes import Children, Nodes, Scores, send, set_branch
 from algorithms.growth.words import ENTRY_MASK, first_missing
 from algorithms.runtime.jit import helper, kernel
 from algorithms.tree import BLEND, STAY, Missing
+from algorithms.tree.walk import LEAST_SHARE
 
 _SHARE, _SURROGATES = int(Missing.SHARE), int(Missing.SURROGATES)
 
@@ -24,7 +25,7 @@ def _place_at(
     if policy == _SHARE:
         branch = BLEND
         for child in range(first, last):
-            known[child] = known[child] / total if known[child] / total > SLACK else 0.0
+            known[child] = known[child] / total if known[child] / total > LEAST_SHARE else 0.0
     elif policy == _SURROGATES and known[first] == known[first + 1]:
         branch = STAY
     end = nodes.bounds[node + 1]
@@ -69,9 +70,10 @@ def share_missing(
     gaps, old = np.zeros(len(winners), np.int64), len(nodes.weights)
     count = old
     for node in range(len(winners)):
-        for child in range(children.first[node], children.first[node + 1]):
+        if winners[node] >= 0:
             first, last = nodes.bounds[node], nodes.bounds[node + 1]
             gaps[node] = last - first_missing(words[winners[node]], first, last)
+        for child in range(children.first[node], children.first[node + 1]):
             count += gaps[node] * int(children.known[child] > 0)
     if count == old:
         return nodes

@@ -36,12 +36,10 @@ class Presorted:
         """The words of some rows, in order, for the caller to keep or overwrite."""
         if not self.words.size:
             return self._sort(rows.indices)
-        wanted, chosen = (
-            _times_wanted(rows.indices, len(self.dataset)),
-            np.empty((len(self.words), len(rows.indices)), np.int64),
-        )
+        wanted = _times_wanted(rows.indices, len(self.dataset))
+        chosen = np.empty((len(self.words), len(rows.indices)), np.int64)
         in_ranges(
-            lambda first, last: _select(self.words[first:last], wanted, chosen[first:last]),
+            lambda first, last: _select(self.words[first:last], wanted, False, chosen[first:last]),
             len(chosen),
             self.words.size,
         )
@@ -58,7 +56,8 @@ class Presorted:
         """
         wanted, count = _times_wanted(rows.indices, len(self.dataset)), len(rows.indices)
         width = max(_CELLS_IN_CACHE // count, 1)
-        is_every_row = count == self.words.shape[1] and wanted.max() == 1
+        has_repeats = bool(wanted.max() > 1)
+        is_every_row = count == self.words.shape[1] and not has_repeats
 
         def scan_part(first: int, last: int) -> list[Result]:
             room, results = np.empty((min(width, last - first), count), np.int64), []
@@ -66,7 +65,7 @@ class Presorted:
                 columns = slice(start, min(start + width, last))
                 words = self.words[columns]
                 if not is_every_row:
-                    _select(words, wanted, room[: len(words)])
+                    _select(words, wanted, has_repeats, room[: len(words)])
                     words = room[: len(words)]
                 results.append(read(columns, words))
             return results
@@ -144,10 +143,7 @@ def _times_wanted(indices: np.ndarray, n_rows: int) -> np.ndarray:
 
 
 @kernel
-def _select(words: np.ndarray, wanted: np.ndarray, chosen: np.ndarray) -> None:
-    has_repeats = False
-    for times in wanted:
-        has_repeats |= times > 1
+def _select(words: np.ndarray, wanted: np.ndarray, has_repeats: bool, chosen: np.ndarray) -> None:
     last = chosen.shape[1] - 1
     for column in range(len(words)):
         line, out, read, written = words[column], chosen[column], 0, 0

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.runtime.jit import allocating_helper, helper, kernel
+from algorithms.runtime.jit import helper, kernel
 from algorithms.tree.split import BLEND, STAY
 
 _UNPLACED = -1
 # Rows walked in step, so that the processor overlaps their waits for memory.
 _ABREAST = 64
 # C4.5 sends nothing down a branch with a smaller share than this.
-_LEAST_SHARE = 1e-6
+LEAST_SHARE = 1e-6
 LINK_SHIFT = 32
 _LOW = (1 << LINK_SHIFT) - 1
 
@@ -128,10 +128,14 @@ def blend(
                 waiting += 1
 
 
-@allocating_helper
-def _divide(
+@kernel
+def divide(
     rows: np.ndarray, weights: np.ndarray, block: np.ndarray, routes: Routes, node: int, vote: bool
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Training rows and their weights, branch after branch, with the bounds between branches.
+
+    Shares come afresh from these rows. With `vote`, so does the majority side, as in CART.
+    """
     width, split = routes.n_children[node], routes.first_split[node]
     branches = np.empty(len(rows), np.int64)
     known = np.zeros(width)
@@ -146,7 +150,7 @@ def _divide(
     for branch in range(width):
         total += known[branch]
     for branch in range(width):
-        known[branch] = known[branch] / total if total > _LEAST_SHARE else 1 / width
+        known[branch] = known[branch] / total if total > LEAST_SHARE else 1 / width
 
     bounds = np.zeros(width + 2, np.int64)
     blended = 0
@@ -157,7 +161,7 @@ def _divide(
             bounds[branches[index] + 2] += 1
         blended += int(branches[index] == BLEND)
     for branch in range(width):
-        bounds[branch + 2] += bounds[branch + 1] + (blended if known[branch] > _LEAST_SHARE else 0)
+        bounds[branch + 2] += bounds[branch + 1] + (blended if known[branch] > LEAST_SHARE else 0)
 
     rows_below, weights_below = np.empty(bounds[-1], np.int64), np.empty(bounds[-1])
     for index in range(len(rows)):
@@ -165,22 +169,11 @@ def _divide(
         first = 0 if is_blended else max(branches[index], 0)
         for branch in range(first, width if is_blended else branches[index] + 1):
             part = known[branch] if is_blended else 1.0
-            if part > _LEAST_SHARE:
+            if part > LEAST_SHARE:
                 rows_below[bounds[branch + 1]] = rows[index]
                 weights_below[bounds[branch + 1]] = weights[index] * part
                 bounds[branch + 1] += 1
     return bounds[:-1], rows_below, weights_below
-
-
-@kernel
-def divide(
-    rows: np.ndarray, weights: np.ndarray, block: np.ndarray, routes: Routes, node: int, vote: bool
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Training rows and their weights, branch after branch, with the bounds between branches.
-
-    Shares come afresh from these rows. With `vote`, so does the majority side, as in CART.
-    """
-    return _divide(rows, weights, block, routes, node, vote)
 
 
 @kernel
@@ -207,7 +200,7 @@ def pour(
             leaves[n_leaves] = node
             n_leaves += 1
             continue
-        bounds, below, weights_below = _divide(here, weights_here, block, routes, node, vote)
+        bounds, below, weights_below = divide(here, weights_here, block, routes, node, vote)
         for branch in range(routes.n_children[node]):
             first, last = bounds[branch], bounds[branch + 1]
             child = routes.first_child[node] + branch
